@@ -1,0 +1,1 @@
+"""One folder per benchmark suite; each exports SUITE."""

@@ -1,0 +1,5 @@
+import sys
+
+from wizard.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,82 @@
+"""All that a suite may import."""
+
+from wizard.model.kinds import (
+    Choice,
+    Choices,
+    Cpus,
+    Duration,
+    FilePath,
+    Flag,
+    Integer,
+    Kind,
+    ListOf,
+    Number,
+    Size,
+    Text,
+    ThreadCount,
+    Threads,
+    Words,
+)
+from wizard.model.machine import Cache, Cluster, Machine
+from wizard.model.need import Need
+from wizard.model.question import Question, Suggestion, always
+from wizard.model.results import VERDICTS, Done, Fact, Finding, Metric, Output, Parsed, Result, Table, Verdict
+from wizard.model.setup import Compiler, Setup, Variant
+from wizard.model.source import Patch, Source
+from wizard.model.step import Argv, Label, Labels, Server, Step
+from wizard.model.suite import LogMarks, Suite
+from wizard.model.text import GIB, KIB, MIB, parse_cpus, show_cpus, show_duration, show_size
+
+__all__ = [
+    "GIB",
+    "KIB",
+    "MIB",
+    "VERDICTS",
+    "Argv",
+    "Cache",
+    "Choice",
+    "Choices",
+    "Cluster",
+    "Compiler",
+    "Cpus",
+    "Done",
+    "Duration",
+    "Fact",
+    "FilePath",
+    "Finding",
+    "Flag",
+    "Integer",
+    "Kind",
+    "Label",
+    "Labels",
+    "ListOf",
+    "LogMarks",
+    "Machine",
+    "Metric",
+    "Need",
+    "Number",
+    "Output",
+    "Parsed",
+    "Patch",
+    "Question",
+    "Result",
+    "Server",
+    "Setup",
+    "Size",
+    "Source",
+    "Step",
+    "Suggestion",
+    "Suite",
+    "Table",
+    "Text",
+    "ThreadCount",
+    "Threads",
+    "Variant",
+    "Verdict",
+    "Words",
+    "always",
+    "parse_cpus",
+    "show_cpus",
+    "show_duration",
+    "show_size",
+]

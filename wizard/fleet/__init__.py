@@ -1,0 +1,1 @@
+"""The same answers on many boards, through Ansible."""

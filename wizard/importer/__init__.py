@@ -1,0 +1,1 @@
+"""Makes runs from logs, console captures and reports."""

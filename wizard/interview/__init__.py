@@ -1,0 +1,1 @@
+"""Asks and resolves the questions; reads and writes answer files."""

@@ -1,0 +1,1 @@
+"""Frozen values, the kinds of answer, and errors."""

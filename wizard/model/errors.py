@@ -1,0 +1,21 @@
+"""Errors that the command line turns into exit statuses."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+
+EXIT_DONE = 0
+EXIT_FAILED = 1
+EXIT_BAD_INPUT = 2
+EXIT_STOPPED = 130
+
+
+class BadInput(Exception):
+    """Bad usage, bad input or a missing need. The message names the cause and the cure."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A clause naming the nearest known word, ready to append to a message."""
+    nearest = difflib.get_close_matches(word.lower(), list(known), n=1, cutoff=0.4)
+    return f"; did you mean {nearest[0]}?" if nearest else ""

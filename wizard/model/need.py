@@ -1,0 +1,37 @@
+"""What must be there, or be allowed, before a run starts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+INSTALL_COMMANDS = {
+    "apt": "apt-get install",
+    "dnf": "dnf install",
+    "apk": "apk add",
+    "zypper": "zypper install",
+    "pacman": "pacman -S",
+}
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    why: str
+    met: bool
+    packages: Mapping[str, str] = field(default_factory=dict)  # by package manager; "*" for the rest
+    cure: str | None = None  # where no package helps
+    consent: str | None = None  # the word that --allow takes
+    optional: bool = False  # the run goes on without it, and gives less
+
+    def remedy(self, manager: str | None) -> str:
+        if self.consent:
+            return f"add --allow {self.consent}"
+        return self.cure or install_command([self], manager) or f"install {self.name}"
+
+
+def install_command(needs: Iterable[Need], manager: str | None) -> str | None:
+    """One command that installs all of these needs' packages."""
+    found = (need.packages.get(manager or "*") or need.packages.get("*") or "" for need in needs)
+    names = " ".join(dict.fromkeys(" ".join(found).split()))
+    return f"{INSTALL_COMMANDS.get(manager or '', 'install the package')} {names}" if names else None

@@ -1,0 +1,60 @@
+"""A question is declared once; screens, line prompts, --set and TOML are its front ends."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from wizard.model.kinds import Kind
+
+if TYPE_CHECKING:
+    from wizard.model.setup import Setup
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Suggestion(Generic[T]):
+    value: T
+    reason: str
+
+
+def always(value: T, reason: str) -> Callable[[Setup], Suggestion[T]]:
+    """A suggestion that is the same on every machine."""
+    return lambda setup: Suggestion(value, reason)
+
+
+@dataclass(frozen=True, eq=False)
+class Question(Generic[T]):
+    """Its callables see the answers to the questions declared before it."""
+
+    key: str  # without the suite's name
+    title: str  # at most 22 characters, so that a row fits 80 columns
+    help: str
+    kind: Kind[T]
+    suggest: Callable[[Setup], Suggestion[T]]
+    validate: Callable[[T, Setup], str | None] | None = None  # the problem and its cure
+    when: Callable[[Setup], bool] | None = None  # if false it is not asked, but still has its value
+    # Ready-made values for this machine, by name, that a front end offers beside the suggestion.
+    offers: Callable[[Setup], Mapping[str, Suggestion[T]]] | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    key: str  # dotted
+    question: Question[Any]
+    value: Any
+    origin: str  # suggested, file, set or typed
+    suggestion: Suggestion[Any]
+    asked: bool = True
+    problem: str | None = None  # with one, `value` falls back to the suggestion
+
+    @property
+    def reason(self) -> str:
+        given = {"file": "from the answers file", "set": "from --set", "typed": "your answer"}
+        return given.get(self.origin, self.suggestion.reason)
+
+    @property
+    def shown(self) -> str:
+        return "unknown" if self.value is None else self.question.kind.show(self.value)

@@ -1,0 +1,129 @@
+"""What parsers read and what they give."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Union
+
+from wizard.model.step import Labels
+
+VERDICTS = ("pass", "fail", "broken", "warn", "skip", "timeout", "crash")
+
+
+@dataclass(frozen=True)
+class Output:
+    """Standard output and error together, with line feeds only and no escape sequences.
+
+    Of a live log past 2 MiB, the first and the last MiB are given.
+    """
+
+    text: str
+    key: str = ""  # the step's; empty for an imported log
+    labels: Labels = field(default_factory=dict)
+    exit_status: int | None = None  # negative for a signal; None where unknown
+    ended: str = "exit"  # exit, timeout, or crash when the machine went down under it
+    kernel_messages: Sequence[str] = ()  # logged while it ran
+
+    @property
+    def lines(self) -> list[str]:
+        """Whole lines only: a last line with no line feed may be cut inside a number."""
+        return self.text.split("\n")[:-1]
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    value: float
+    unit: str
+    better: str | None = "higher"  # higher, lower, or None for a figure that is no score
+    labels: Labels = field(default_factory=dict)
+    pool: str = "median"  # how repeats become one value: median, max or min
+    axis: str | None = None  # the label that makes it a point of a curve; "size" is in bytes
+    detail: bool = False  # left out of short tables
+    histogram: Mapping[str, int] | None = None  # count by bucket start, in `unit`; ">=N" for overflow
+    at_least: bool = False  # the true value is only known to be this or more
+    not_comparable: str | None = None  # why it must stay out of comparisons
+    suite: str = ""  # this and `samples` are filled in by the engine
+    samples: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A later verdict with the same name and labels replaces an earlier one."""
+
+    name: str
+    verdict: str  # one of VERDICTS
+    note: str | None = None
+    labels: Labels = field(default_factory=dict)
+    suite: str = ""  # this and `step` are filled in by the engine
+    step: str | None = None  # the id of the step whose log shows it
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str  # one sentence: what happened, and what to do
+    fails: bool = False  # a pass mark was missed, so the exit status is 1
+    suite: str | None = None
+    step: str | None = None
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something about the setup that a log tells, such as "version" or "array_size"."""
+
+    name: str
+    value: str | int | float
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+    suite: str = ""
+
+
+Parsed = Union[Metric, Verdict, Finding, Fact]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One step of one cell, or one imported log."""
+
+    id: str  # unique in its run
+    suite: str
+    key: str
+    # pending, running, ok, failed, timeout, skipped or interrupted
+    status: str = "pending"
+    reason: str | None = None
+    title: str = ""
+    role: str = "measure"  # a Step's role, or build
+    cell: Labels = field(default_factory=dict)  # variant, load and cpus; log for an import
+    repeat: int = 1
+    labels: Labels = field(default_factory=dict)  # the cell's and the step's
+    expected_seconds: float = 0
+    seconds: float | None = None
+    still: bool = False
+    window: bool = False
+    command: str | None = None
+    exit_status: int | None = None
+    log: str | None = None  # relative to the run folder
+    log_tail: Sequence[str] = ()  # of a step that failed
+    crashed: bool = False  # the machine went down under it
+    trust: str = "unknown"  # clean, disturbed or unknown
+    kernel_messages: Sequence[str] = ()
+    metrics: Sequence[Metric] = ()
+    verdicts: Sequence[Verdict] = ()
+    findings: Sequence[Finding] = ()
+    facts: Mapping[str, str | int | float] = field(default_factory=dict)
+
+    @property
+    def failed(self) -> bool:
+        """A test that hangs or crashes is a verdict, which its suite judges; it is no failed step."""
+        return (self.status in ("failed", "timeout") or self.crashed) and not self.verdicts
+
+
+Done = Mapping[str, Result]  # the finished steps of one cell, by key

@@ -1,0 +1,83 @@
+"""A run as readers see it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wizard.model.errors import EXIT_DONE, EXIT_FAILED, EXIT_STOPPED
+from wizard.model.machine import Machine
+from wizard.model.results import Finding, Metric, Result, Table, Verdict
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class BuildRecord:
+    """What a program was made from. An installed one has only its source."""
+
+    suite: str
+    variant: str | None
+    source: Mapping[str, Any]  # kind, summary, version, location, sha256, verified
+    patches: Sequence[Mapping[str, str]] = ()  # name, reason, sha256, text
+    compiler: str | None = None
+    cflags: str | None = None
+    ldflags: str | None = None
+    commands: Sequence[str] = ()
+    folder: str | None = None
+
+
+@dataclass(frozen=True)
+class RunHeader:
+    """What is fixed when a run starts."""
+
+    id: str
+    sequence: int  # orders runs, since board clocks jump
+    created: str
+    label: str = ""
+    version: str = ""
+    imported: bool = False
+    machine: Machine = field(default=Machine())
+    answers: Mapping[str, Any] = field(default_factory=dict)  # resolved, by dotted key
+    given: Mapping[str, Any] = field(default_factory=dict)  # only those that were not suggestions
+    builds: Sequence[BuildRecord] = ()
+    findings: Sequence[Finding] = ()  # warnings from before the start
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    id: str
+    path: Path
+    label: str
+    status: str  # running, complete, failed, stopped or interrupted
+    pid: int | None
+    created: str
+    suites: Sequence[str]
+    sequence: int
+
+
+@dataclass(frozen=True)
+class Run:
+    header: RunHeader
+    path: Path
+    status: str
+    reason: str | None = None
+    pid: int | None = None
+    seconds: float = 0
+    steps: Sequence[Result] = ()
+    metrics: Sequence[Metric] = ()  # pooled over repeats
+    verdicts: Sequence[Verdict] = ()
+    findings: Sequence[Finding] = ()
+    tables: Sequence[Table] = ()
+
+    @property
+    def name(self) -> str:
+        return self.header.label or self.header.id
+
+    @property
+    def exit_status(self) -> int:
+        by_status = {"complete": EXIT_DONE, "running": EXIT_DONE, "stopped": EXIT_STOPPED}
+        return by_status.get(self.status, EXIT_FAILED)

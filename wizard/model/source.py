@@ -1,0 +1,41 @@
+"""Where a suite's program comes from, and what is changed in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wizard.model.setup import Setup
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: str  # builtin, installed, distro or upstream; "path" is made from the user's answer
+    summary: str
+    version: str | None = None
+    licence: str | None = None
+    # builtin: our folder. path: the user's archive, file or folder. installed: the program, once found.
+    path: Path | None = None
+    programs: Sequence[str] = ()  # installed: names on PATH or absolute paths; the first found wins
+    packages: Mapping[str, str] = field(default_factory=dict)  # installed: see Need.packages
+    package: str | None = None  # distro: the source package
+    urls: Sequence[str] = ()  # upstream: tried in order
+    sha256: str | None = None  # None: unverified, and the hash seen is recorded
+    commit: str | None = None
+    tried: bool = True  # whether the recipe has been run against this real program
+
+    @property
+    def is_built(self) -> bool:
+        return self.kind != "installed"
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A unified diff, applied with one leading folder stripped."""
+
+    file: Path
+    reason: str
+    when: Callable[[Setup], bool] | None = None

@@ -1,0 +1,65 @@
+"""A suite describes steps and parses text. It starts no process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wizard.model.need import Need
+from wizard.model.question import Question
+from wizard.model.results import Done, Finding, Metric, Output, Parsed, Result, Table, Verdict
+from wizard.model.setup import Setup
+from wizard.model.source import Patch, Source
+from wizard.model.step import Step
+
+
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True)
+class LogMarks:
+    """How `import` knows this tool's output: regular expressions, searched in one line at a time."""
+
+    inside: str  # lines that only this tool prints; every result line that can stand alone should match
+    first: str | None = None  # a line at the top of a log, so that two logs in a row stay apart
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    summary: str  # at most 60 characters
+    sources: Sequence[Source]  # "auto" takes the first that this machine can get
+    questions: Sequence[Question[Any]]  # the engine adds source and patches
+    # The steps now wanted in one cell. The runner executes the keys it lacks and asks again. It is also
+    # asked before the build, with nothing done, for the plan and the estimate.
+    measure: Callable[[Setup, Done], Iterable[Step]]
+    # Pure, and needs no answers. Damaged text gives what is certain and a finding, never an exception.
+    # A finding with the code "truncated" makes a live step fail.
+    parse: Callable[[Output], Iterable[Parsed]]
+    build: Callable[[Setup], Iterable[Step]] = _nothing  # not asked for an installed program
+    patches: Sequence[Patch] = ()
+    overlay: Path | None = None  # our own files, copied to benchwiz/ in the build folder
+    needs: Callable[[Setup], Iterable[Need]] = _nothing  # the engine adds the compiler and the source
+    later_seconds: Callable[[Setup], float] | None = None  # per cell, for steps of later rounds
+    # Figures and verdicts that take several steps. Sees one cell of one repeat, or one imported log.
+    derive: Callable[[Sequence[Result]], Iterable[Metric | Verdict | Finding]] = _nothing
+    # Sees all of the suite's results, the derived ones too. For imports the machine is unknown and
+    # there are no answers, so use Setup.get.
+    check: Callable[[Setup, Sequence[Result]], Iterable[Finding | Metric]] = _nothing
+    # Tables in the tool's own layout, from pooled metrics. They replace the general table.
+    tables: Callable[[Setup, Sequence[Metric], Sequence[Result]], Iterable[Table]] = _nothing
+    # Files for the run folder, as (name, text), from one cell's results and their output.
+    exports: Callable[[Setup, Sequence[tuple[Result, Output]]], Iterable[tuple[str, str]]] = _nothing
+    # The tool's own configuration file as answers by dotted key; None if the text is not one.
+    read_config: Callable[[str], Mapping[str, object] | None] | None = None
+    marks: LogMarks | None = None
+    repeats: bool = True  # False for pass-or-fail tests
+    default_cflags: str = "-O2"  # as given to Setup.cflags; recorded with the result
+    publishing: str | None = None  # the tool's rules on publishing figures
+    notes: str = ""  # Markdown for its reference page: method, traps and limits
+    # Names of Machine fields that it can measure where detection fails. `derive` or `parse` gives each
+    # as a metric of that name.
+    measures_facts: Sequence[str] = ()

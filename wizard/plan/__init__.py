@@ -1,0 +1,1 @@
+"""Turns answers into builds, cells, steps, needs and an estimate."""

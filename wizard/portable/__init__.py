@@ -1,0 +1,1 @@
+"""Bundles and installers for boards that cannot run or fetch the wizard."""

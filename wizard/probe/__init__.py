@@ -1,0 +1,1 @@
+"""Finds out what the machine and its compilers are."""

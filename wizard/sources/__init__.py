@@ -1,0 +1,1 @@
+"""Fetches, checks, unpacks and patches the programs' sources."""

@@ -1,0 +1,1 @@
+"""Where things are kept: directories, run folders and the journal."""

@@ -1,0 +1,1 @@
+"""The wizard as Textual screens."""
