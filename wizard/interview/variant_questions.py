@@ -1,0 +1,122 @@
+"""Variants: named sets of compiler, flags and environment, each probed before anything is built."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from wizard.interview.variant_sets import SET_NAMES, Variants, variant_set
+from wizard.model.kinds import Choice, Environment, FilePath, Flag, ListOf, Records, Text, Words
+from wizard.model.question import Question, Suggestion, always
+from wizard.model.setup import Compiler, Setup, Variant
+
+
+class _Name(Text):
+    """It becomes part of labels, step ids and file names."""
+
+    def parse(self, raw: object) -> str:
+        name = super().parse(raw)
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,39}", name):
+            raise ValueError(f"{name!r} must be 1 to 40 of A-Z a-z 0-9 . _ + -, a letter or digit first")
+        return name
+
+
+def _swap_problem(variant: Variant, flags: list[str]) -> str | None:
+    for path in [*variant.objects, *filter(None, [variant.preload])]:
+        if not os.path.isfile(path):
+            return f"{path} is not a file"
+    if not variant.preload:
+        return None
+    # The loader ignores a preload that it cannot use, and the figures would be those of libc.
+    if re.search("[ :]", variant.preload):
+        return "the loader splits a preload's path at spaces and colons; move the file"
+    if {"-static", "-static-pie"} & set(flags):
+        return "a static program ignores a preload; use objects instead"
+    try:
+        with open(variant.preload, "rb") as file:
+            header = file.read(18)
+    except OSError as error:
+        return f"{variant.preload} cannot be read: {error.strerror}"
+    if header[:4] != b"\x7fELF" or header[16:] not in (b"\3\0", b"\0\3"):
+        return f"{variant.preload} is not a shared library; build it with -shared -fPIC"
+    return None
+
+
+def _compiler_for(variant: Variant, setup: Setup) -> Compiler:
+    if not variant.cc:
+        return setup.compiler
+    from wizard.probe.compiler import compiler
+
+    return compiler(variant.cc)
+
+
+def _problem(variant: Variant, setup: Setup) -> str | None:
+    flags = [*shlex.split(variant.cflags), *shlex.split(variant.ldflags), *["-pg"] * variant.profile]
+    if variant.profile and "-s" in flags:
+        return "-s strips the symbols that a profile needs; leave it out"
+    if not setup.local:
+        return None
+    if problem := _swap_problem(variant, flags):
+        return problem
+    compiler = _compiler_for(variant, setup)
+    if not compiler.found:
+        # Without any compiler, the plan's needs name the package.
+        return f"the compiler {variant.cc} was not found; install it or change cc" if variant.cc else None
+    if compiler.accepts(*flags, *variant.objects):
+        return None
+    name = shlex.join(compiler.command)
+    if compiler.accepts(*flags):
+        return f"{name} cannot link {', '.join(variant.objects)}; build it with that compiler"
+    # The shortest refused start names the culprit without splitting pairs such as -I DIR.
+    ends = [end for end in range(1, len(flags) + 1) if end == len(flags) or flags[end].startswith("-")]
+    refused = next((flags[:end] for end in ends if not compiler.accepts(*flags[:end])), None)
+    if not refused:
+        return f"{name} cannot link a program; install its C library"
+    return f"{name} refuses {shlex.join(refused)}; change the last of these flags"
+
+
+def _validate(records: Variants, setup: Setup) -> str | None:
+    for record in records:
+        if problem := _problem(Variant(**record), setup):
+            return f"{record['name']}: {problem}"
+    return None
+
+
+def _offers(setup: Setup) -> Mapping[str, Suggestion[Variants]]:
+    return {name: variant_set(name, setup) for name in SET_NAMES if name != "none"}
+
+
+VARIANT_SET = Question(
+    "variant_set",
+    "Ready-made variants",
+    "A set of variants that is worked out on the machine that runs it, so a profile suits any board.",
+    Choice(SET_NAMES),
+    always("none", "one build of each suite"),
+)
+VARIANTS = Question(
+    "variants",
+    "Variants",
+    "Every suite that is built from source is built and run once per variant. Repeats are interleaved.",
+    Records(
+        {
+            "name": (_Name("a short name"), "Labels its results."),
+            "cc": (Words("a command"), "The C compiler. Empty: the usual one."),
+            "cflags": (Words("compiler flags"), "They replace each suite's own flags. Empty: keep those."),
+            "ldflags": (Words("linker flags"), "Added when linking."),
+            "env": (Environment(), "Variables set while measuring."),
+            "objects": (
+                ListOf(FilePath(), allow_empty=True),
+                "Object files linked in ahead of libc, such as another memcpy.",
+            ),
+            "preload": (FilePath(), "A shared library loaded ahead of libc while measuring."),
+            "profile": (Flag(), "Build with -pg and list the hottest functions. Timings are not comparable."),
+        }
+    ),
+    lambda setup: variant_set(setup.get(VARIANT_SET) or "none", setup),
+    validate=_validate,
+    offers=_offers,
+)
+QUESTIONS: list[Question[Any]] = [VARIANT_SET, VARIANTS]
