@@ -1,0 +1,73 @@
+"""STREAM: sustained memory bandwidth."""
+
+from pathlib import Path
+
+from wizard.api import Patch, Source, Suite
+
+from .checks import check
+from .parse import MARKS, parse
+from .questions import ARRAY_SIZE, ITERATIONS, LIBC_COPY, THREADS
+from .steps import build, measure, needs_heap
+
+_HERE = Path(__file__).parent
+_COMMIT = "6703f7504a38a8da96b353cadafa64d3c2d7a2d3"
+
+_NOTES = """\
+Four loops run over three arrays of doubles: `copy`, `scale`, `add` and `triad`. A rate is the bytes read and
+written (16 an element for the first two, 24 for the others) over the best time, in units of 10^6 bytes a
+second. The first pass is left out.
+
+The default source is benchwiz's own C. It takes its sizes at run time, keeps the arrays on the heap and pins
+POSIX threads, so it needs no download or OpenMP and has no 2 GiB limit. Its figures carry the label
+`code = benchwiz-variant`.
+
+`source = "upstream"`, or a path to `stream.c`, builds McCalpin's program with OpenMP. Past 89,000,000 elements
+its static arrays need a larger code model, which is probed. Where none links, as on riscv64 with GCC 12, a
+patch moves them to the heap and the figures carry `code = heap-variant`. The recipe is tested with stream.c
+5.10; the pinned archive's hash is taken from another project's build script.
+
+Both are built so that Copy stays a loop instead of a call of `memcpy`, unless `libc_copy` is set.
+
+| Finding | Meaning |
+|---|---|
+| `array-too-small` | Under 1,000,000 elements, or an array under four times all last-level caches |
+| `no-scaling` | Triad on several threads is under 1.1 times Triad on one |
+| `validation-failed` | The arrays hold wrong values. stream.c exits with 0 even so; the run fails |
+| `thread-count` | OpenMP gave another number of threads than was asked for |
+| `oversubscribed` | More threads than CPUs |
+| `clock-too-coarse` | A kernel took under 20 clock ticks |
+| `not-validated` | An imported run had so many iterations that its values overflowed |
+"""
+
+SUITE = Suite(
+    name="stream",
+    summary="Memory bandwidth: copy, scale, add and triad",
+    sources=(
+        Source("builtin", "our own four kernels, a STREAM variant", "1", "MIT", path=_HERE / "src"),
+        Source(
+            "upstream",
+            "John McCalpin's stream.c",
+            "5.10",
+            "STREAM licence",
+            urls=(f"https://codeload.github.com/jeffhammond/STREAM/tar.gz/{_COMMIT}",),
+            sha256="977651ffb22de4f5a2fc8a0d8d647b84f3f007c0a77bbdc36ce583872b203f67",
+            commit=_COMMIT,
+        ),
+    ),
+    questions=(ARRAY_SIZE, THREADS, ITERATIONS, LIBC_COPY),
+    patches=(
+        Patch(
+            _HERE / "patches" / "0001-heap-arrays.patch",
+            "no code model links static arrays this large; the result is labelled a variant",
+            needs_heap,
+        ),
+    ),
+    build=build,
+    measure=measure,
+    parse=parse,
+    check=check,
+    marks=MARKS,
+    publishing="Only unchanged stream.c, run by its rules, gives a STREAM benchmark result. Publish any other "
+    "figure, those of benchwiz's own kernels too, as a variant of STREAM.",
+    notes=_NOTES,
+)

@@ -1,0 +1,74 @@
+"""Findings that need the machine, or several results."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from wizard.api import Finding, Result, Setup
+
+from .parse import KERNELS
+from .questions import LEAST_ELEMENTS, cache_to_outgrow
+
+_LEAST_SPEEDUP = 1.1
+
+
+def _small_arrays(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
+    cache = cache_to_outgrow(setup.machine)
+    sizes = {
+        (int(result.facts["array_size"]), int(result.facts.get("element_bytes", 8)))
+        for result in results
+        if result.metrics and "array_size" in result.facts
+    }
+    for elements, element_bytes in sorted(sizes):
+        least, rule = LEAST_ELEMENTS, "STREAM's least"
+        if cache and 4 * cache[0] > least * element_bytes:
+            least, rule = math.ceil(4 * cache[0] / element_bytes), f"4 x {cache[1]}"
+        if elements < least:
+            yield Finding(
+                "array-too-small",
+                f"Arrays of {elements:,} elements may partly measure the cache; STREAM's rules ask for "
+                f"{least:,} ({rule}).",
+            )
+
+
+def _no_scaling(results: Sequence[Result]) -> Iterator[Finding]:
+    best: dict[str, dict[int, float]] = defaultdict(dict)
+    for result in results:
+        where = ", ".join(f"{key} {value}" for key, value in sorted(result.cell.items()) if key != "log")
+        for metric in result.metrics:
+            threads = metric.labels.get("threads")
+            if metric.name == "triad" and isinstance(threads, int) and not metric.not_comparable:
+                best[where][threads] = max(metric.value, best[where].get(threads, 0))
+    for where, rates in best.items():
+        alone = rates.pop(1, None)
+        if alone and rates and max(rates.values()) < _LEAST_SPEEDUP * alone:
+            most = max(rates)
+            place = f" ({where})" if len(best) > 1 else ""
+            yield Finding(
+                "no-scaling",
+                f"STREAM Triad on {most} threads is {rates[most] / alone:.2f}x one thread{place}; either one "
+                "core saturates the memory or the threads share a core.",
+            )
+
+
+def _twin_tables(results: Sequence[Result]) -> Iterator[Finding]:
+    """Pasted tables lose their thread count, but two that agree this well had the same one."""
+    tables = [
+        [metric.value for metric in result.metrics]
+        for result in results
+        if len(result.metrics) == len(KERNELS) and "threads" not in result.metrics[0].labels
+    ]
+    if len(tables) == 2 and all(math.isclose(*pair, rel_tol=0.02) for pair in zip(*tables)):
+        yield Finding(
+            "no-scaling",
+            "Two STREAM tables with no thread count agree within 2%; if one was meant to use all CPUs it "
+            "probably ran one thread, since nproc obeys an exported OMP_NUM_THREADS.",
+        )
+
+
+def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
+    yield from _small_arrays(setup, results)
+    yield from _no_scaling(results)
+    yield from _twin_tables(results)

@@ -1,0 +1,109 @@
+"""Builds and runs our kernels, or upstream's stream.c."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wizard.api import Done, Setup, Step
+
+from .questions import ARRAY_SIZE, BYTES_PER_ELEMENT, ITERATIONS, LIBC_COPY, THREADS
+
+# Three static arrays of this length stay within the 2 GiB that every default code model reaches.
+_MOST_STATIC_ELEMENTS = 89_000_000
+_KEEP_COPY_LOOP = ("-fno-builtin", "-fno-tree-loop-distribute-patterns")
+_FAR_CODE_MODELS = (("-mcmodel=medium",), ("-mcmodel=large", "-fno-pic", "-no-pie"))
+_OPENMP_PROBE = "#include <omp.h>\nint main(void) { return !omp_get_max_threads(); }\n"
+# Rough memory traffic of one thread, in bytes a second, for the first estimate only.
+_BANDWIDTH = {"x86_64": 22e9, "aarch64": 5e9, "riscv64": 2.5e9}
+_OTHER_BANDWIDTH = 1e9
+_FIRST_TOUCH_COST = 13  # a page fault's share of each byte, in passes over that byte
+
+
+def _is_ours(setup: Setup) -> bool:
+    return setup.source.kind == "builtin"
+
+
+def _code_model(setup: Setup) -> tuple[str, ...] | None:
+    """Flags with which static arrays of the chosen size link, or None if there are none."""
+    elements = setup[ARRAY_SIZE]
+    if elements <= _MOST_STATIC_ELEMENTS:
+        return ()
+    probe = (
+        f"static volatile double a[{elements}], b[{elements}], c[{elements}];\n"
+        "int main(int n, char **v) { a[n] = b[n] = c[n] = 1; return !v; }\n"
+    )
+    links = (flags for flags in _FAR_CODE_MODELS if setup.compiler.compiles(probe, *flags, *setup.ldflags))
+    return next(links, None)
+
+
+def needs_heap(setup: Setup) -> bool:
+    return not _is_ours(setup) and setup.compiler.found and _code_model(setup) is None
+
+
+def _has_openmp(setup: Setup) -> bool:
+    return setup.compiler.compiles(_OPENMP_PROBE, "-fopenmp", *setup.ldflags)
+
+
+def _upstream_arguments(setup: Setup) -> list[str]:
+    given = setup.source.path
+    return [
+        *(["-fopenmp"] if _has_openmp(setup) else []),
+        *(_code_model(setup) or ()),
+        f"-DSTREAM_ARRAY_SIZE={setup[ARRAY_SIZE]}",
+        f"-DNTIMES={setup[ITERATIONS]}",
+        f"./{given.name}" if given and given.suffix == ".c" else "stream.c",
+    ]
+
+
+def build(setup: Setup) -> Iterator[Step]:
+    compiler = setup.compiler
+    keep_loop = [] if setup[LIBC_COPY] else [flag for flag in _KEEP_COPY_LOOP if compiler.accepts(flag)]
+    if _is_ours(setup):
+        # GCC 4, still found in vendors' toolchains, defaults to C89.
+        before, after = ["-std=gnu99"], ["kernels.c", *(["-pthread"] * compiler.accepts("-pthread"))]
+    else:
+        before, after = [], _upstream_arguments(setup)
+    argv = [*compiler.command, *before, *setup.cflags(), *keep_loop, *after, "-o", "stream", *setup.ldflags]
+    yield Step("compile", argv, "Compile STREAM", seconds=0.3 if setup.machine.arch == "x86_64" else 3)
+
+
+def _seconds(setup: Setup, threads: int) -> float:
+    bandwidth = _BANDWIDTH.get(setup.machine.arch or "", _OTHER_BANDWIDTH) * min(threads, 8) ** 0.7
+    traffic = 80 * setup[ITERATIONS] + _FIRST_TOUCH_COST * BYTES_PER_ELEMENT
+    return 0.02 + setup[ARRAY_SIZE] * traffic / bandwidth
+
+
+def _openmp_environment(setup: Setup, threads: int) -> dict[str, str | None]:
+    return {
+        "OMP_NUM_THREADS": str(threads),
+        "OMP_PLACES": ",".join(f"{{{cpu}}}" for cpu in setup.cpus[:threads]),
+        "OMP_PROC_BIND": "close",
+        "OMP_DYNAMIC": "false",
+        **dict.fromkeys(["OMP_THREAD_LIMIT", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"]),
+    }
+
+
+def _step(setup: Setup, threads: int | str) -> Step:
+    count = threads if isinstance(threads, int) else len(setup.cpus)
+    ours = _is_ours(setup)
+    arguments = [setup[ARRAY_SIZE], threads, setup[ITERATIONS]] if ours else []
+    serial_only = not ours and count > 1 and setup.compiler.found and not _has_openmp(setup)
+    seconds = _seconds(setup, count)
+    return Step(
+        f"threads-{threads}",
+        [setup.build_dir / "stream", *map(str, arguments)],
+        f"STREAM{' variant' if ours else ''}, {threads} thread{'s' * (threads != 1)}",
+        seconds=seconds,
+        timeout=120 + 100 * seconds,  # soft float or -O0 under load is that much slower
+        labels={"threads": threads} if isinstance(threads, int) else {},
+        env={} if ours else _openmp_environment(setup, count),
+        cpus=setup.cpus[:count] if isinstance(threads, int) else (),
+        skip="the compiler has no OpenMP, which stream.c needs; use source builtin" if serial_only else None,
+    )
+
+
+def measure(setup: Setup, done: Done) -> Iterator[Step]:
+    # Where the CPUs are unknown, as for a bundle, our program counts them itself.
+    counts_itself = _is_ours(setup) and not setup.machine.logical_cpus
+    for threads in setup[THREADS] if counts_itself else setup.thread_counts(setup[THREADS]):
+        yield _step(setup, threads)
