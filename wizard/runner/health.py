@@ -1,0 +1,79 @@
+"""Judges a step from counters read before and after it. Nothing is sampled in between."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wizard.model.machine import Machine
+from wizard.model.results import Finding
+from wizard.model.text import MIB, show_size
+from wizard.runner.health_cpu import LEAST_SECONDS, CpuUse, cpu_findings, read_cpu_use
+from wizard.runner.health_files import read_counters, read_number, system_root
+from wizard.runner.health_kernel import KernelLog, taint_findings
+from wizard.runner.health_throttling import Throttles, read_throttles, throttling_findings
+
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+
+
+class Snapshot(NamedTuple):
+    log: KernelLog
+    taint: int | None
+    memory: Mapping[str, int]
+    throttles: Throttles
+    cpu: CpuUse
+
+
+class Assessment(NamedTuple):
+    trust: str  # clean, disturbed or unknown
+    findings: Sequence[Finding]
+    kernel_messages: Sequence[str]
+
+
+class Health:
+    def __init__(self, machine: Machine, root: Path | None = None) -> None:
+        self._machine = machine
+        self._root = root or system_root()
+
+    def before(self) -> Snapshot:
+        root = self._root
+        return Snapshot(
+            KernelLog(root), self._taint(), self._memory(), read_throttles(root), read_cpu_use(root)
+        )
+
+    def after(self, snapshot: Snapshot, *, measuring: bool, cpus: Sequence[int]) -> Assessment:
+        """A step that measures nothing can be disturbed only by trouble in the kernel."""
+        findings: list[Finding] = []
+        known = snapshot.taint is not None
+        if measuring:
+            cpu = read_cpu_use(self._root)
+            seconds = cpu.moment - snapshot.cpu.moment
+            findings += cpu_findings(self._root, snapshot.cpu, cpu, cpus)
+            findings += throttling_findings(snapshot.throttles, read_throttles(self._root), cpus, seconds)
+            findings += _memory_findings(snapshot.memory, self._memory())
+            known = bool(any(cpu.user_seconds.values()) and snapshot.memory) and seconds >= LEAST_SECONDS
+        messages, logged = snapshot.log.close(measuring=measuring)
+        findings += [*logged, *taint_findings(snapshot.taint, self._taint())]
+        return Assessment("disturbed" if findings else "clean" if known else "unknown", findings, messages)
+
+    def _taint(self) -> int | None:
+        return read_number(self._root / "proc/sys/kernel/tainted")
+
+    def _memory(self) -> Mapping[str, int]:
+        return read_counters(self._root / "proc/vmstat")
+
+
+def _memory_findings(before: Mapping[str, int], after: Mapping[str, int]) -> Iterator[Finding]:
+    def growth(*names: str) -> int:
+        return sum(after[name] - before[name] for name in names if name in before and name in after)
+
+    cure = "use a smaller size or memory load, or close other programs"
+    written, read = growth("pswpout", "zswpout") * _PAGE_BYTES, growth("pswpin", "zswpin") * _PAGE_BYTES
+    # A daemon that wakes up reads back a few pages, which is no sign of a shortage.
+    if written > 0 or read >= MIB:
+        yield Finding("swapped", f"{show_size(written + read)} went to or from swap during the step; {cure}.")
+    if (kills := growth("oom_kill")) > 0:
+        victims = "a process" if kills == 1 else f"{kills} processes"
+        yield Finding("oom-kill", f"The kernel killed {victims} for lack of memory; {cure}.")

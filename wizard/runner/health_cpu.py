@@ -1,0 +1,179 @@
+"""Who used the CPUs between two moments: we, other programs, or the hypervisor."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wizard.model.results import Finding
+from wizard.model.text import printable
+from wizard.runner.health_files import read_text
+
+_TICK = 1 / os.sysconf("SC_CLK_TCK")
+_KERNEL_THREAD = 0x200000
+# The counters move in hundredths of a second, so less than this could be rounding.
+LEAST_SECONDS = 0.1
+_BUSY_SHARE = 0.05  # of one CPU
+_BUSY_SHARE_EACH = 0.01  # of every measured CPU, where that is more
+_ELSEWHERE_WEIGHT = 0.1  # of work confined to other CPUs, which shares only caches and memory
+_UNSEEN_SHARE = 0.2  # system-wide counters are sampled at each tick, and so are rougher
+_STEAL_SHARE = 0.05
+_VIEWER_START_SECONDS = 5
+_VIEWER_SHARE = 0.1
+
+
+class Process(NamedTuple):
+    name: str
+    parent: int
+    started: int  # tells it from an earlier process with the same id
+    seconds: float
+    reaped_seconds: float  # of the children that it has waited for
+    in_kernel: bool
+    ended: bool
+
+
+class CpuUse(NamedTuple):
+    moment: float
+    processes: Mapping[int, Process]
+    user_seconds: Mapping[int, float]  # by CPU
+    stolen_seconds: Mapping[int, float]
+
+
+def read_processes(root: Path = Path("/")) -> dict[int, Process]:
+    folder = str(root / "proc")
+    processes = {}
+    for pid in filter(str.isdecimal, os.listdir(folder) if os.path.isdir(folder) else ()):
+        head, _, tail = read_text(f"{folder}/{pid}/stat").rpartition(")")
+        if len(fields := tail.split()) >= 20:
+            processes[int(pid)] = Process(
+                name=head.partition("(")[2],
+                parent=int(fields[1]),
+                started=int(fields[19]),
+                seconds=(int(fields[11]) + int(fields[12])) * _TICK,
+                reaped_seconds=(int(fields[13]) + int(fields[14])) * _TICK,
+                in_kernel=bool(int(fields[6]) & _KERNEL_THREAD),
+                ended=fields[0] == "Z",
+            )
+    return processes
+
+
+def family(pid: int, processes: Mapping[int, Process]) -> set[int]:
+    """This process and its descendants."""
+    children: dict[int, list[int]] = {}
+    for child, process in processes.items():
+        children.setdefault(process.parent, []).append(child)
+    members = [pid]
+    for member in members:
+        members += children.pop(member, ())
+    return set(members) & processes.keys()
+
+
+def read_cpu_use(root: Path) -> CpuUse:
+    rows = [line.split() for line in read_text(root / "proc/stat").splitlines()]
+    cpus = {int(row[0][3:]): row for row in rows if len(row) > 8 and row[0][3:].isdecimal()}
+    return CpuUse(
+        time.monotonic(),
+        read_processes(root),
+        {cpu: (int(row[1]) + int(row[2])) * _TICK for cpu, row in cpus.items()},
+        {cpu: int(row[8]) * _TICK for cpu, row in cpus.items()},
+    )
+
+
+def other_work(root: Path, before: CpuUse, after: CpuUse, cpus: Sequence[int]) -> str | None:
+    """A clause on what other programs used, if that was enough to matter."""
+    wall = after.moment - before.moment
+    used: Counter[str] = Counter()
+    weighted = 0.0
+    for name, seconds, weight in _other_uses(root, before, after, cpus):
+        used[name] += seconds  # type: ignore[assignment]
+        weighted += seconds * weight
+    if weighted < max(LEAST_SECONDS, wall * _BUSY_SHARE, wall * _BUSY_SHARE_EACH * len(cpus)):
+        return None
+    total = sum(used.values())
+    names = ", ".join(printable(name) for name, seconds in used.most_common(3) if seconds >= total / 10)
+    return f"other programs{names and f' ({names})'} used {total / wall:.0%} of a CPU"
+
+
+def _other_uses(
+    root: Path, before: CpuUse, after: CpuUse, cpus: Sequence[int]
+) -> Iterator[tuple[str, float, float]]:
+    """Each user's name, its seconds, and how much they count."""
+    wall = after.moment - before.moment
+    ours = family(os.getpid(), after.processes)
+    # A child's whole life is added to its parent when it ends, also the part from before the step.
+    counted_before = _seconds_of_the_departed(before, after)
+    seen = 0.0
+    for pid, now in after.processes.items():
+        earlier = before.processes.get(pid)
+        if earlier is None or earlier.started != now.started:
+            earlier = now._replace(seconds=0, reaped_seconds=0)
+        own = now.seconds - earlier.seconds
+        reaped = max(0, now.reaped_seconds - earlier.reaped_seconds - counted_before.get(pid, 0))
+        seen += own + reaped
+        # Kernel threads mostly do the step's own I/O and networking.
+        if own + reaped <= 0 or pid in ours or now.in_kernel:
+            continue
+        if _is_viewer(root, pid):
+            own = max(0, own - _VIEWER_START_SECONDS - wall * _VIEWER_SHARE)
+        weight = _ELSEWHERE_WEIGHT if _is_confined_elsewhere(root, pid, cpus) else 1
+        yield now.name, own, weight
+        yield f"children of {now.name}", reaped, weight
+    # In a container, or with hidepid, other people's processes and the kernel's are out of sight.
+    if not any(process.in_kernel for process in after.processes.values()):
+        unseen = sum(_growth(before.user_seconds, after.user_seconds, cpus)) - seen
+        if unseen > max(2 * LEAST_SECONDS, wall * _UNSEEN_SHARE):
+            yield "not visible from here", unseen, 1
+
+
+def _seconds_of_the_departed(before: CpuUse, after: CpuUse) -> dict[int, float]:
+    """What ended processes had used by the start, by their nearest ancestor that still lives."""
+    departed = {
+        pid: process
+        for pid, process in before.processes.items()
+        if pid not in after.processes or after.processes[pid].started != process.started
+    }
+    totals: dict[int, float] = {}
+    for process in departed.values():
+        heirs = [process.parent]
+        while heirs[-1] in departed and len(heirs) <= len(departed):
+            heirs.append(departed[heirs[-1]].parent)
+        # One that outlived its parent went to init instead.
+        for heir in {heirs[-1], 1} if len(heirs) > 1 else heirs:
+            totals[heir] = totals.get(heir, 0) + process.seconds + process.reaped_seconds
+    return totals
+
+
+def _is_viewer(root: Path, pid: int) -> bool:
+    words = read_text(root / f"proc/{pid}/cmdline").split("\0")[:4]
+    return ("-m", "wizard") in zip(words, words[1:]) or any(
+        os.path.basename(word) in ("benchwiz", "benchwiz.pyz") for word in words[:3]
+    )
+
+
+def _is_confined_elsewhere(root: Path, pid: int, cpus: Sequence[int]) -> bool:
+    mask = read_text(root / f"proc/{pid}/status").partition("Cpus_allowed:")[2].split()[:1]
+    return bool(mask and cpus) and not any(int(mask[0].replace(",", ""), 16) >> cpu & 1 for cpu in cpus)
+
+
+def _growth(before: Mapping[int, float], after: Mapping[int, float], cpus: Sequence[int]) -> list[float]:
+    return [after[cpu] - before[cpu] for cpu in cpus or after if cpu in before and cpu in after]
+
+
+def cpu_findings(root: Path, before: CpuUse, after: CpuUse, cpus: Sequence[int]) -> Iterator[Finding]:
+    if work := other_work(root, before, after, cpus):
+        yield Finding(
+            "busy-machine",
+            f"During the measurement {work}; stop them or set tuning.wait_idle, and run it again.",
+        )
+    wall = after.moment - before.moment
+    stolen = max(_growth(before.stolen_seconds, after.stolen_seconds, cpus), default=0)
+    if stolen >= max(LEAST_SECONDS, wall * _STEAL_SHARE):
+        yield Finding(
+            "steal-time",
+            f"The hypervisor held a measured CPU back for {min(1, stolen / wall):.0%} of the time; "
+            "use a quieter host or dedicated CPUs.",
+        )

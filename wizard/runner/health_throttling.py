@@ -1,0 +1,147 @@
+"""Signs that something held the CPUs back. Each platform shows it in a different place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wizard.model.results import Finding
+from wizard.runner.health_files import CPU_FOLDER, cpufreq_policies, read_counters, read_number, read_text
+
+_SLOW_SHARE = 0.02
+_LEAST_SLOW_TICKS = 5
+_PI_FLAGS = "sys/devices/platform/soc*/soc*:firmware/get_throttled"
+_PI_UNDERVOLTAGE, _PI_ANY = 0x1, 0xF
+_PI_SINCE_BOOT = 16  # the same flags, shifted by this, stay set once raised
+_CPU_COOLERS = re.compile("cpufreq|Processor|powerclamp|idle")
+_COOL_IT = "cool the board better, or set tuning.cool_to"
+
+
+class _Policy(NamedTuple):
+    cpus: frozenset[int]
+    governor: str
+    limit_khz: int | None
+    ticks_by_khz: Mapping[str, int]
+
+
+class Throttles(NamedTuple):
+    policies: Mapping[str, _Policy]
+    events: Mapping[int, int]  # x86's counts of thermal events, by CPU
+    coolers: Mapping[str, tuple[int, int]]  # state, and changes of state so far
+    past_trip: str | None
+    pi_flags: int
+    quota_seconds: float
+
+
+def read_throttles(root: Path) -> Throttles:
+    events: dict[int, int] = {}
+    for path in (root / CPU_FOLDER).glob("cpu[0-9]*/thermal_throttle/*_throttle_count"):
+        cpu = int(path.parts[-3][3:])
+        events[cpu] = events.get(cpu, 0) + (read_number(path) or 0)
+    coolers = {
+        path.name: (read_number(path / "cur_state") or 0, read_number(path / "stats/total_trans") or 0)
+        for path in root.glob("sys/class/thermal/cooling_device*")
+        if _CPU_COOLERS.search(read_text(path / "type"))
+    }
+    return Throttles(
+        {str(folder): _read_policy(folder) for folder in cpufreq_policies(root)},
+        events,
+        coolers,
+        next(_zones_past_trip(root), None),
+        next((read_number(path, 16) or 0 for path in root.glob(_PI_FLAGS)), 0),
+        _quota_seconds(root),
+    )
+
+
+def hottest_celsius(root: Path) -> float | None:
+    readings = [read_number(path) for path in root.glob("sys/class/thermal/thermal_zone*/temp")]
+    # A sensor that is not wired up reports absolute zero or some other nonsense.
+    return max((value / 1000 for value in readings if value and -60_000 < value < 150_000), default=None)
+
+
+def _read_policy(folder: Path) -> _Policy:
+    return _Policy(
+        frozenset(map(int, re.findall(r"\d+", read_text(folder / "affected_cpus")))),
+        read_text(folder / "scaling_governor"),
+        read_number(folder / "scaling_max_freq"),
+        read_counters(folder / "stats/time_in_state"),
+    )
+
+
+def _zones_past_trip(root: Path) -> Iterator[str]:
+    for path in sorted(root.glob("sys/class/thermal/thermal_zone*/trip_point_*_type")):
+        zone = path.parent
+        if read_text(path) == "passive" and re.search(
+            "(?i)cpu|soc|core|pkg|cluster", read_text(zone / "type")
+        ):
+            trip = read_number(zone / path.name.replace("_type", "_temp")) or 0
+            now = read_number(zone / "temp") or 0
+            # Some boards have a first passive trip that cools nothing and only starts closer polling.
+            point = path.name.split("_")[2]
+            if 0 < trip <= now and any(read_text(bound) == point for bound in zone.glob("cdev*_trip_point")):
+                yield f"{read_text(zone / 'type')} reached {now / 1000:.0f} C"
+
+
+def _quota_seconds(root: Path) -> float:
+    """How long this process's cgroup, or one above it, has been held to its CPU quota."""
+    seconds = 0.0
+    for controllers, group in re.findall(r"(?m)^\d+:([^:]*):/(.*)", read_text(root / "proc/self/cgroup")):
+        if not controllers or "cpu" in controllers.split(","):
+            for folder in (Path(group), *Path(group).parents):
+                counters = read_counters(root / "sys/fs/cgroup" / controllers / folder / "cpu.stat")
+                seconds += counters.get("throttled_usec", 0) / 1e6 + counters.get("throttled_time", 0) / 1e9
+    return seconds
+
+
+def throttling_findings(
+    before: Throttles, after: Throttles, cpus: Sequence[int], seconds: float
+) -> Iterator[Finding]:
+    """At most one: the signs have one cause, and come with the most telling first."""
+    if sign := next(_signs(before, after, cpus, seconds), None):
+        yield Finding("throttled", sign)
+
+
+def _signs(before: Throttles, after: Throttles, cpus: Sequence[int], seconds: float) -> Iterator[str]:
+    pi_flags = (
+        before.pi_flags | after.pi_flags | (after.pi_flags & ~before.pi_flags) >> _PI_SINCE_BOOT
+    ) & _PI_ANY
+    if pi_flags & _PI_UNDERVOLTAGE:
+        yield "The firmware slowed the CPU because the voltage was too low; use a stronger supply and cable."
+    if pi_flags:
+        yield f"The firmware slowed the CPU because of heat; {_COOL_IT}."
+    for name, old in before.policies.items():
+        new = after.policies.get(name)
+        if new and (not cpus or not old.cpus or old.cpus.intersection(cpus)):
+            yield from _slow_clock(old, new)
+    if any(
+        after.events.get(cpu, 0) > count for cpu, count in before.events.items() if not cpus or cpu in cpus
+    ):
+        yield f"The CPU throttled itself because of heat; {_COOL_IT}."
+    for name, (state, changes) in after.coolers.items():
+        if state > 0 or before.coolers.get(name, (state, changes)) != (state, changes):
+            yield f"The kernel slowed the CPU to cool it ({name}); {_COOL_IT}."
+    if after.past_trip:
+        yield f"The zone {after.past_trip}, where the kernel slows the CPU; {_COOL_IT}."
+    if (held := after.quota_seconds - before.quota_seconds) > seconds * _SLOW_SHARE:
+        yield f"A cgroup's CPU quota held the run back for {held:.2f} s; raise it, or use fewer threads."
+
+
+def _slow_clock(old: _Policy, new: _Policy) -> Iterator[str]:
+    if not old.limit_khz or not new.limit_khz:
+        return
+    if new.limit_khz < old.limit_khz:
+        yield f"The clock's limit fell from {old.limit_khz // 1000} to {new.limit_khz // 1000} MHz; {_COOL_IT}."
+    # Other governors lower the clock whenever a CPU is idle, which is no throttling.
+    if old.governor == new.governor == "performance":
+        spent = {
+            int(khz): ticks - old.ticks_by_khz.get(khz, ticks)
+            for khz, ticks in new.ticks_by_khz.items()
+            if khz.isdecimal()
+        }
+        top = max((khz for khz in spent if khz <= old.limit_khz), default=0)
+        slow = sum(ticks for khz, ticks in spent.items() if khz < top)
+        if slow >= max(_LEAST_SLOW_TICKS, sum(spent.values()) * _SLOW_SHARE):
+            share = slow / max(slow, sum(spent.values()))
+            yield f"The clock ran below {top // 1000} MHz for {share:.0%} of the time; {_COOL_IT}."

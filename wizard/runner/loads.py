@@ -1,0 +1,166 @@
+"""Starts and stops the load generators. It does nothing while a step measures."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from wizard.model.results import Finding
+from wizard.model.setup import Setup, find_program
+from wizard.model.text import printable
+from wizard.plan.loads import LOAD_KINDS, load_cpus, load_program
+from wizard.runner.health_cpu import family, read_processes
+from wizard.runner.loads_commands import Command, Family, load_commands
+
+_START_SECONDS = 60
+_CONNECT_SECONDS = 10
+_SPARE_SECONDS = 600  # beyond one step's limit, so that a load lasts through many short steps
+
+
+class _Child(Protocol):
+    @property
+    def pid(self) -> int: ...
+
+    def poll(self) -> int | None: ...
+
+    def end(self) -> object: ...
+
+
+class _Children(Protocol):
+    def spawn(self, argv: Sequence[str], *, log: Path, cwd: Path, cpus: Sequence[int]) -> _Child: ...
+
+
+class _Undo(Protocol):
+    def make_folder(self, path: Path, /) -> object: ...
+
+
+class _Running(NamedTuple):
+    children: list[tuple[_Child, Path]]  # each with its log
+    cpus: Sequence[int]
+    deadline: float
+
+
+class Loads:
+    def __init__(self, setup: Setup, children: _Children, undo: _Undo, log_dir: Path) -> None:
+        self._setup, self._children, self._undo, self._log_dir = setup, children, undo, log_dir
+        self._running: dict[str, _Running] = {}
+        self._deaths: dict[str, str] = {}  # what became of each, since the last switch
+        self._has_folder = False
+
+    @property
+    def on(self) -> set[str]:
+        return set(self._running)
+
+    def switch(self, kinds: Iterable[str], measured_cpus: Sequence[int], seconds: float) -> None:
+        """Leaves just these loads at work, for `seconds` at least. One that will not start counts as dead."""
+        wanted, cpus = set(kinds), load_cpus(self._setup, measured_cpus)
+        self.dead()
+        self._deaths.clear()
+        for kind, load in list(self._running.items()):
+            if kind not in wanted or load.cpus != cpus or load.deadline < time.monotonic() + seconds:
+                self._stop(kind)
+        for kind in LOAD_KINDS:
+            if kind in wanted and kind not in self._running:
+                self._start(kind, cpus, round(seconds) + _SPARE_SECONDS)
+
+    def dead(self) -> list[str]:
+        """The loads that have died, or failed to start, since the last switch."""
+        for kind, load in list(self._running.items()):
+            for child, log in reversed(load.children):
+                if (status := child.poll()) is not None:
+                    self._deaths[kind] = f"died during the step ({_last_words(log, status)})"
+                    self._stop(kind)
+                    break
+        return list(self._deaths)
+
+    def death_finding(self, kind: str) -> Finding:
+        """What became of one of the `dead` loads."""
+        cure = "mend that and run it again"
+        if kind == "network" and self._setup.answers["load.peer"] != "loopback":
+            cure = f"check that iperf3 -s runs on {self._setup.answers['load.peer']}"
+        return Finding(
+            "load-died", f"The {kind} load {self._deaths[kind]}, so the result is not one under it; {cure}."
+        )
+
+    def labels(self) -> dict[str, str]:
+        """What results must say about the loads that are on, besides their names."""
+        programs = [load_program(kind, self._setup) for kind in LOAD_KINDS if kind in self.on - {"network"}]
+        labels = {"generator": "+".join(dict.fromkeys(programs))} if programs else {}
+        if "network" in self._running:
+            labels["network"] = "loopback" if self._is_loopback() else "peer"
+        return labels
+
+    def close(self) -> None:
+        for kind in list(self._running):
+            self._stop(kind)
+
+    def _is_loopback(self) -> bool:
+        return str(self._setup.answers["load.peer"]).startswith(
+            ("loopback", "localhost", "127.", "::1", "[::1]")
+        )
+
+    def _start(self, kind: str, cpus: Sequence[int], seconds: int) -> None:
+        self._running[kind] = _Running([], cpus, time.monotonic() + seconds)
+        try:
+            problem = self._launch(kind, cpus, seconds)
+        except OSError as error:
+            problem = str(error)
+        if problem:
+            self._deaths[kind] = f"did not start ({problem})"
+            self._stop(kind)
+
+    def _launch(self, kind: str, cpus: Sequence[int], seconds: int) -> str | None:
+        if not find_program(program := load_program(kind, self._setup)):
+            return f"the package {program} is not installed"
+        if not self._has_folder:
+            self._undo.make_folder(self._setup.scratch)
+            self._has_folder = True
+        self._log_dir.mkdir(parents=True, exist_ok=True)
+        for number, command in enumerate(load_commands(kind, self._setup, cpus, seconds), 1):
+            log = self._log_dir / f"load-{kind}-{number}.log"
+            log.write_bytes(b"")
+            child = self._children.spawn(command.argv, log=log, cwd=self._setup.scratch, cpus=command.cpus)
+            self._running[kind].children.append((child, log))
+            if problem := _confirm(
+                child, command, log, _CONNECT_SECONDS if kind == "network" else _START_SECONDS
+            ):
+                return problem
+        return None
+
+    def _stop(self, kind: str) -> None:
+        for child, _ in reversed(self._running.pop(kind).children):
+            child.end()
+
+
+def _confirm(child: _Child, command: Command, log: Path, seconds: float) -> str | None:
+    """Waits until the generator is at work; otherwise says why it is not."""
+    deadline = time.monotonic() + seconds
+    while (status := child.poll()) is None:
+        processes = read_processes()
+        members = {pid: processes[pid] for pid in family(child.pid, processes) if not processes[pid].ended}
+        _offer_to_oom_killer(members)
+        if command.is_working(members):
+            return None
+        if time.monotonic() > deadline:
+            return f"no sign of work after {seconds} s"
+        time.sleep(0.03)
+    return _last_words(log, status)
+
+
+def _offer_to_oom_killer(members: Family) -> None:
+    """Should memory run out after all, a load goes before the benchmark or anything of the user's."""
+    for pid in members:
+        with contextlib.suppress(OSError):
+            Path(f"/proc/{pid}/oom_score_adj").write_text("1000")
+
+
+def _last_words(log: Path, status: int) -> str:
+    ending = f"signal {-status}" if status < 0 else f"exit status {status}"
+    with contextlib.suppress(OSError), log.open(errors="replace") as lines:
+        for line in lines:
+            if any(word in line.lower() for word in ("fail", "error", "killed")):
+                return f"{ending}: {printable(line).strip()[:120]}"
+    return ending

@@ -1,0 +1,120 @@
+"""Prepares the machine. Every lasting change goes through the undo list."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from wizard.model.results import Finding
+from wizard.model.setup import Setup
+from wizard.runner.health_cpu import other_work, read_cpu_use
+from wizard.runner.health_files import CPU_FOLDER, cpufreq_policies, read_text, system_root
+from wizard.runner.health_throttling import hottest_celsius
+
+Pause = Callable[[float, str], bool]
+_EMERGENCIES_ONLY = "1"
+
+
+class _Undo(Protocol):
+    def write(self, path: Path, text: str, /) -> object: ...
+
+
+class Tuning:
+    def __init__(self, setup: Setup, undo: _Undo, root: Path | None = None) -> None:
+        self._answers, self._undo = setup.answers, undo
+        self._root = root or system_root()
+
+    def apply(self) -> list[Finding]:
+        """Makes the changes that last for the run. What cannot be done is a finding."""
+        findings: list[Finding] = []
+        if self._answers.get("tuning.governor") == "performance":
+            findings += self._set_governors()
+        if self._answers.get("tuning.quiet_console"):
+            findings += self._quiet_console()
+        if self._answers.get("tuning.cool_to") and hottest_celsius(self._root) is None:
+            findings.append(_not_done("tuning.cool_to", "this machine shows no temperature"))
+        return findings
+
+    def before_step(self, pause: Pause) -> list[Finding]:
+        """`pause` sleeps, shows its text, and is false once the user skips the wait."""
+        return [*self._wait(pause), *self._drop_caches()]
+
+    def _set_governors(self) -> Iterator[Finding]:
+        # The policy of offline CPUs stays listed, but cannot be read.
+        governors = {path: read_text(path / "scaling_governor") for path in cpufreq_policies(self._root)}
+        if not any(governors.values()):
+            yield _not_done("tuning.governor", "this kernel has no cpufreq driver")
+        refused = []
+        changing = {policy: name for policy, name in governors.items() if name not in ("", "performance")}
+        for policy, governor in changing.items():
+            self._keep_settings(policy, governor)
+        for policy in changing:
+            try:
+                self._undo.write(policy / "scaling_governor", "performance")
+            except OSError as error:
+                refused.append(f"{policy.name}: {error.strerror}")
+        if refused:
+            yield _not_done("tuning.governor", ", ".join(refused[:3]))
+
+    def _keep_settings(self, policy: Path, governor: str) -> None:
+        """The kernel forgets a governor's settings when it is replaced, so they go on the undo list first."""
+        settings = [*policy.glob(f"{governor}/*"), *self._root.glob(f"{CPU_FOLDER}/cpufreq/{governor}/*")]
+        if governor == "userspace":
+            settings.append(policy / "scaling_setspeed")
+        for path in settings:
+            with contextlib.suppress(OSError):
+                if path.stat().st_mode & stat.S_IWUSR and (value := read_text(path)):
+                    self._undo.write(path, value)
+
+    def _quiet_console(self) -> Iterator[Finding]:
+        path = self._root / "proc/sys/kernel/printk"
+        try:
+            self._undo.write(path, "\t".join([_EMERGENCIES_ONLY, *path.read_text().split()[1:]]))
+        except OSError as error:
+            yield _not_done("tuning.quiet_console", f"{path.name}: {error.strerror}")
+
+    def _drop_caches(self) -> Iterator[Finding]:
+        if not self._answers.get("tuning.drop_caches"):
+            return
+        try:
+            with open(os.open(self._root / "proc/sys/vm/drop_caches", os.O_WRONLY), "w") as control:
+                os.sync()  # only clean pages are dropped
+                control.write("3")
+        except OSError as error:
+            yield _not_done("tuning.drop_caches", f"drop_caches: {error.strerror}")
+
+    def _wait(self, pause: Pause) -> Iterator[Finding]:
+        wants_idle, limit = self._answers.get("tuning.wait_idle"), self._answers.get("tuning.wait_limit", 0)
+        obstacle = self._heat()
+        deadline = time.monotonic() + limit
+        while obstacle or wants_idle:
+            before = read_cpu_use(self._root) if wants_idle else None
+            if not pause(1, f"Waiting: {obstacle}" if obstacle else "Checking that the machine is idle"):
+                return
+            obstacle = self._heat() or (
+                before and other_work(self._root, before, read_cpu_use(self._root), ())
+            )
+            if not obstacle:
+                return
+            if time.monotonic() >= deadline:
+                yield Finding(
+                    "wait-expired",
+                    f"The step started after {limit} s of waiting although {obstacle}; remove the cause, "
+                    "or raise tuning.wait_limit.",
+                )
+                return
+
+    def _heat(self) -> str | None:
+        wanted = self._answers.get("tuning.cool_to")
+        if wanted and (now := hottest_celsius(self._root)) is not None and round(now) > wanted:
+            return f"the machine was at {now:.0f} C, not {wanted} C"
+        return None
+
+
+def _not_done(key: str, cause: str) -> Finding:
+    return Finding("tuning-failed", f"{key} had no effect ({cause}); leave it out, or compare with care.")
