@@ -1,0 +1,63 @@
+"""What a page is made of. The terminal, Markdown and HTML each draw the same blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Union
+
+from wizard.model.results import Table
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[str]
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+    language: str = "text"
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Curves:
+    title: str
+    axis: str  # "size" is in bytes
+    unit: str
+    series: Mapping[str, Sequence[tuple[float, float]]]  # points in order of x
+    marks: Sequence[tuple[float, str]] = ()  # cache levels
+
+
+@dataclass(frozen=True)
+class Histograms:
+    title: str
+    unit: str
+    series: Mapping[str, Sequence[tuple[float, int]]]  # counts in order of bucket start
+    overflow: Mapping[str, tuple[float, int]]  # by series: the limit, and the count at or past it
+
+
+@dataclass(frozen=True)
+class Bars:
+    """A picture of what a table beside it says, so only HTML draws it."""
+
+    title: str
+    unit: str
+    rows: Sequence[str]
+    series: Mapping[str, Sequence[tuple[float, float, float] | None]]  # value, least and most, by row
+
+
+Block = Union[Heading, Paragraph, Items, Code, Table, Curves, Histograms, Bars]

@@ -1,0 +1,125 @@
+"""Chooses what to plot: curves, histograms and bars."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from wizard.model.machine import Machine
+from wizard.model.results import Metric
+from wizard.report.blocks import Bars, Curves, Histograms
+from wizard.report.pivot import column_key, row_names, shared_title
+from wizard.report.style import Style, varying_keys
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+MOST_SERIES = 8
+_MOST_BARS = 60
+_FEW_POINTS = 8
+
+
+def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
+
+
+def curve_families(metrics: Sequence[Metric]) -> list[list[Metric]]:
+    """Points that can share a pair of axes, the scores first."""
+    points = (m for m in metrics if m.axis and isinstance(m.labels.get(m.axis), (int, float)))
+    families = grouped(points, lambda metric: (metric.axis, metric.unit, metric.better)).values()
+    return sorted(families, key=lambda family: all(metric.detail for metric in family))
+
+
+def is_long(family: Sequence[Metric]) -> bool:
+    """A short curve reads better as a table."""
+    return len({metric.labels[metric.axis or ""] for metric in family}) > _FEW_POINTS
+
+
+def curves(family: Sequence[Metric], machine: Machine, style: Style) -> Iterator[Curves]:
+    axis = family[0].axis or ""
+    lines = grouped(family, lambda m: (m.name, *(item for item in m.labels.items() if item[0] != axis)))
+    drawn = [line for line in lines.values() if len(line) >= 3]
+    drawn.sort(key=lambda line: all(metric.detail for metric in line))
+    # Too many lines for one plot are parted by the log or the variant that they come from, if any.
+    parts = [drawn]
+    if len(drawn) > MOST_SERIES:
+        parts = list(grouped(drawn, lambda line: tuple(map(line[0].labels.get, ("log", "variant")))).values())
+    most = MOST_SERIES if style.document else 4
+    for part in parts:
+        for start in range(0, len(part), most):
+            yield _plot(part[start : start + most], axis, machine, style, several=len(parts) > 1)
+
+
+def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style, *, several: bool) -> Curves:
+    first = lines[0][0]
+    keys = [key for key in varying_keys([line[0].labels for line in lines]) if key != axis]
+    one_name = all(line[0].name == first.name for line in lines)
+    series = {
+        style.join(["" if one_name else line[0].name, style.labels(line[0].labels, keys)]): sorted(
+            (float(metric.labels[axis]), metric.value) for metric in line
+        )
+        for line in lines
+    }
+    title = style.join(
+        [
+            style.say("{name} by {axis}", name=first.name, axis=style.say(axis))
+            if one_name
+            else style.say("By {axis}", axis=style.say(axis)),
+            str(first.labels.get("log", "")) if several and "log" not in keys else "",
+            shared_title([metric for line in lines for metric in line], style),
+        ]
+    )
+    spanned = [x for points in series.values() for x, _ in points]
+    # Block sizes of a cipher or a disk are no working set, so cache levels mean nothing there.
+    is_working_set = axis == "size" and max(spanned) >= 1 << 20
+    marks = [
+        mark for mark in _cache_marks(machine) if is_working_set and min(spanned) <= mark[0] <= max(spanned)
+    ]
+    return Curves(title, axis, first.unit, series, marks)
+
+
+def _cache_marks(machine: Machine) -> list[tuple[float, str]]:
+    caches = (cache for cache in machine.caches if cache.type != "instruction")
+    return sorted({(float(cache.size_bytes), f"L{cache.level}") for cache in caches if cache.size_bytes})
+
+
+def histograms(metrics: Sequence[Metric], style: Style) -> Iterator[Histograms]:
+    having = [metric for metric in metrics if metric.histogram]
+    chosen = [metric for metric in having if not metric.detail] or having
+    for (name, unit), family in grouped(chosen, lambda metric: (metric.name, metric.unit)).items():
+        keys = varying_keys([metric.labels for metric in family])
+        for start in range(0, len(family), MOST_SERIES):
+            series, overflow = {}, {}
+            for metric in family[start : start + MOST_SERIES]:
+                case = style.labels(metric.labels, keys)
+                counts = {bucket: count for bucket, count in (metric.histogram or {}).items() if count > 0}
+                series[case] = sorted((float(b), n) for b, n in counts.items() if not b.startswith(">="))
+                overflow.update({case: (float(b[2:]), n) for b, n in counts.items() if b.startswith(">=")})
+            if any(series.values()):
+                title = "Samples by latency ({unit})" if unit in ("ns", "us", "ms") else "{name} ({unit})"
+                yield Histograms(style.say(title, name=name, unit=unit), unit, series, overflow)
+
+
+def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
+    scores = (metric for metric in metrics if metric.better and not metric.detail and metric.value > 0)
+    for family in grouped(scores, lambda metric: (metric.unit, metric.better)).values():
+        across = column_key(family)
+        names = row_names(family, across, style)
+        rows = list(dict.fromkeys(names))
+        cells: dict[str, dict[str, tuple[float, float, float]]] = {}
+        for metric, name in zip(family, names):
+            samples = metric.samples or [metric.value]
+            column = cells.setdefault(style.labels(metric.labels, [across or ""]), {})
+            column[name] = (metric.value, min(samples), max(samples))
+        values = [metric.value for metric in family]
+        # Past three decades the small bars vanish, and the table says it better.
+        if 1 < len(family) <= _MOST_BARS and len(cells) <= MOST_SERIES and _decades(values) <= 3:
+            series = {column: [found.get(row) for row in rows] for column, found in cells.items()}
+            yield Bars(shared_title(family, style), family[0].unit, rows, series)
+
+
+def _decades(values: Sequence[float]) -> float:
+    return math.log10(max(values)) - math.log10(min(values))

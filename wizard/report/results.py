@@ -1,0 +1,156 @@
+"""A run's results as blocks: per suite its tables, plots and verdicts; then what went wrong."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from wizard.model.results import VERDICTS, Finding, Metric, Table, Verdict
+from wizard.model.run import Run
+from wizard.report import plots
+from wizard.report.blocks import Block, Code, Heading, Items, Paragraph
+from wizard.report.pivot import metric_tables, names_across
+from wizard.report.style import Style, varying_keys
+
+_SHORT_LIST = 12
+_SHORT_TAIL = 6
+
+
+def suites_of(run: Run) -> list[str]:
+    """Those with something to show, in the order that they ran."""
+    having = {m.suite for m in run.metrics} | {v.suite for v in run.verdicts} | {t.suite for t in run.tables}
+    in_order = [step.suite for step in run.steps if step.role != "build"]
+    return [suite for suite in dict.fromkeys([*in_order, *sorted(having)]) if suite in having]
+
+
+def suite_blocks(run: Run, suite: str, style: Style) -> Iterator[Block]:
+    metrics = [metric for metric in run.metrics if metric.suite == suite]
+    own_tables = [table for table in run.tables if table.suite == suite]
+    families = plots.curve_families(metrics)
+    long_curves = [family for family in families if plots.is_long(family)]
+    plotted = {id(metric) for family in long_curves for metric in family}
+    flat = [metric for metric in metrics if id(metric) not in plotted]
+    scores = [metric for metric in flat if not metric.detail]
+    extras = [metric for metric in flat if metric.detail]
+
+    yield from own_tables or metric_tables(scores or ([] if long_curves or style.details else extras), style)
+    if style.document:
+        yield from plots.bars([metric for metric in scores if not metric.axis or not families], style)
+    chosen = families if style.document else long_curves
+    drawn = (plot for family in chosen for plot in plots.curves(family, run.header.machine, style))
+    yield from islice(drawn, _plot_limit(style))
+    yield from islice(plots.histograms(metrics, style), _plot_limit(style))
+    if style.details:
+        yield from metric_tables(extras, style)
+        for family in long_curves:
+            yield from _curve_tables(family, style)
+    yield from _verdict_blocks([verdict for verdict in run.verdicts if verdict.suite == suite], style)
+
+
+def _plot_limit(style: Style) -> int:
+    return 12 if style.details or style.document else 1
+
+
+def _curve_tables(family: Sequence[Metric], style: Style) -> Iterator[Table]:
+    axis = family[0].axis or ""
+    for part in plots.grouped(family, lambda metric: metric.labels.get("log")).values():
+        yield names_across(sorted(part, key=lambda metric: float(metric.labels[axis])), style, down=axis)
+
+
+def verdict_counts(verdicts: Iterable[Verdict], style: Style) -> str:
+    counts = Counter(verdict.verdict for verdict in verdicts)
+    return style.join(f"{counts[word]} {style.say(word)}" for word in VERDICTS if counts[word])
+
+
+def _verdict_blocks(verdicts: Sequence[Verdict], style: Style) -> Iterator[Block]:
+    keys = varying_keys([verdict.labels for verdict in verdicts])
+    for case, group in plots.grouped(verdicts, lambda verdict: style.labels(verdict.labels, keys)).items():
+        total = style.say("1 test") if len(group) == 1 else style.say("{count} tests", count=len(group))
+        title = style.say(
+            "{topic}: {text}", topic=style.join([case, total]), text=verdict_counts(group, style)
+        )
+        hidden = ("pass",) if style.details and not style.document else ("pass", "skip")
+        listed = sorted(
+            (v for v in group if v.verdict not in hidden), key=lambda v: VERDICTS.index(v.verdict)
+        )
+        if not listed:
+            yield Paragraph(title)
+            continue
+        shown = listed if style.details else listed[:_SHORT_LIST]
+        rows = [[verdict.name, style.say(verdict.verdict), verdict.note or ""] for verdict in shown]
+        columns = 3 if any(verdict.note for verdict in shown) else 2
+        header = [style.say("test"), style.say("verdict"), style.say("note")][:columns]
+        yield Table(title, header, [row[:columns] for row in rows], _more(len(listed) - len(shown), style))
+
+
+def _more(count: int, style: Style) -> list[str]:
+    return [style.say("And {count} more; --details lists them all.", count=count)] if count > 0 else []
+
+
+def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
+    """Steps that failed, with cause and log tail, and steps that were skipped."""
+    failed = [step for step in run.steps if step.failed]
+    shown = failed if style.details else failed[:5]
+    if failed:
+        yield Heading(style.say("Failed steps"), level)
+    for step in shown:
+        labels = style.labels(step.labels, varying_keys([other.cell for other in run.steps if other.cell]))
+        name = style.join([f"{step.suite} {step.title or step.key}", labels])
+        cause = style.say("{topic}: {text}", topic=name, text=step.reason or style.say(step.status))
+        yield Items([cause], warning=True)
+        tail = step.log_tail if style.details else step.log_tail[-_SHORT_TAIL:]
+        if tail:
+            yield Code("\n".join(tail))
+        if step.log and not style.document:
+            yield Paragraph(f"  log: {run.path / step.log}")
+    yield from map(Paragraph, _more(len(failed) - len(shown), style))
+
+    skipped = (step for step in run.steps if step.status == "skipped")
+    lines = []
+    for (suite, reason), steps in plots.grouped(skipped, lambda step: (step.suite, step.reason)).items():
+        names = list(dict.fromkeys(step.title or step.key for step in steps))
+        if len(names) > 3 and not style.details:
+            names[2:] = [style.say("{count} more", count=len(names) - 2)]
+        topic = f"{suite} {style.join(names)}"
+        lines.append(style.say("{topic}: {text}", topic=topic, text=reason or style.say("skipped")))
+    if lines:
+        yield Heading(style.say("Skipped steps"), level)
+        yield Items(lines)
+
+
+def finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[Block]:
+    lines = []
+    by_kind = plots.grouped(sorted(findings, key=lambda f: not f.fails), lambda f: (f.suite, f.code))
+    for (suite, code), group in by_kind.items():
+        messages = Counter(finding.message for finding in group)
+        topic = " ".join(filter(None, [suite, f"[{code}]", _gloss(code, style)]))
+        shown = list(messages)[: None if style.details else 3]
+        for message in shown:
+            times = f" ({messages[message]}x)" if messages[message] > 1 else ""
+            lines.append(style.say("{topic}: {text}", topic=topic, text=message + times))
+        lines += [f"{topic}: {more}" for more in _more(len(messages) - len(shown), style)]
+    if lines:
+        yield Items(lines, warning=True)
+
+
+def _gloss(code: str, style: Style) -> str:
+    """Findings are worded in English, so other languages add what the code means."""
+    if style.language == "en":
+        return ""
+    from wizard.report.chinese import FINDINGS
+
+    return FINDINGS.get(code, "")
+
+
+def trust_line(run: Run, style: Style) -> str:
+    counts = Counter(step.trust for step in run.steps if step.role == "measure" and step.status == "ok")
+    total = sum(counts.values())
+    if run.header.imported and counts["unknown"] == total:
+        return (
+            style.say("Trust: unknown; a log does not tell whether the machine was quiet.") if total else ""
+        )
+    if counts["clean"] == total:
+        return style.say("Trust: nothing disturbed the measurements.") if total else ""
+    states = style.join(f"{counts[s]} {style.say(s)}" for s in ("disturbed", "clean", "unknown") if counts[s])
+    return style.say("Trust, by measured step: {states}.", states=states)

@@ -1,0 +1,112 @@
+"""How much is said, in which language, and how figures and labels are written."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from wizard.model.results import Metric
+from wizard.model.step import Label, Labels
+from wizard.model.text import show_size
+
+LANGUAGES = {"en": "English", "zh": "Chinese"}
+_SELF_EXPLAINING = {"variant", "load", "log", "job", "algorithm", "direction", "host", "system", "test"}
+_PRINTED_DIGITS = 10  # a figure with more was computed, not printed by a tool
+
+
+@dataclass(frozen=True)
+class Style:
+    details: bool = False
+    document: bool = False  # a written report: figures keep every digit that the tool printed
+    language: str = "en"
+
+    def say(self, english: str, **fields: object) -> str:
+        if self.language == "zh":
+            from wizard.report.chinese import PHRASES
+
+            english = PHRASES.get(english, english)
+        return english.format(**fields) if fields else english
+
+    def join(self, parts: Iterable[str]) -> str:
+        return self.say(", ").join(part for part in parts if part)
+
+    def unit_phrase(self, unit: str, better: str | None) -> str:
+        return self.join([unit, self.say(f"{better} is better") if better else ""])
+
+    def label(self, key: str, value: Label) -> str:
+        if key in ("threads", "copies") and isinstance(value, int):
+            one = {"threads": "1 thread", "copies": "1 copy"}[key]
+            return self.say(one) if value == 1 else self.say("{count} " + key, count=value)
+        if key == "load":
+            return "+".join(self.say(kind) for kind in str(value).split("+"))
+        if key in _SELF_EXPLAINING or (key == "size" and not isinstance(value, str)):
+            return label_value(key, value)
+        return f"{key} {label_value(key, value)}"
+
+    def labels(self, labels: Labels, keys: Iterable[str]) -> str:
+        return self.join(self.label(key, labels[key]) for key in keys if key in labels)
+
+    def figures(self, values: Sequence[float]) -> list[str]:
+        """Figures of one unit. They share their decimals, so that 8610.0 lines up under 7253.9."""
+        printed = [_decimals(value) for value in values]
+        most = max((6 if count is None else count for count in printed), default=0)
+        shown = []
+        for value, count in zip(values, printed):
+            decimals = min(most, _useful_decimals(value))
+            if count is not None and (self.document or not round(value, decimals)):
+                decimals = max(decimals, count)
+            shown.append(_fixed(value, decimals))
+        return shown
+
+    def cells(self, metrics: Sequence[Metric]) -> list[str]:
+        """Each value with its spread."""
+        by_unit: dict[str, list[float]] = {}
+        for metric in metrics:
+            by_unit.setdefault(metric.unit, []).append(metric.value)
+        figures = {unit: iter(self.figures(values)) for unit, values in by_unit.items()}
+        return [">=" * metric.at_least + next(figures[metric.unit]) + _spread(metric) for metric in metrics]
+
+
+def label_value(key: str, value: Label) -> str:
+    if isinstance(value, str):
+        return value
+    return show_size(value) if key == "size" else f"{value:.15g}"
+
+
+def show_figure(value: float) -> str:
+    return Style().figures([value])[0]
+
+
+def varying_keys(labelled: Sequence[Labels]) -> list[str]:
+    """The labels that tell these apart."""
+    keys = dict.fromkeys(key for labels in labelled for key in labels)
+    return [key for key in keys if any(labels.get(key) != labelled[0].get(key) for labels in labelled)]
+
+
+def _decimals(value: float) -> int | None:
+    _, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
+    if not isinstance(exponent, int) or (exponent < 0 and len(digits) > _PRINTED_DIGITS):
+        return None
+    return max(0, -exponent)
+
+
+def _useful_decimals(value: float) -> int:
+    size = abs(value)
+    if not 0 < size < 1e5:
+        return 0 if size else 1
+    return max(1, 3 - math.floor(math.log10(size)))
+
+
+def _fixed(value: float, decimals: int) -> str:
+    if value and not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.4g}"
+    return f"{value:.{decimals}f}"
+
+
+def _spread(metric: Metric) -> str:
+    if len(metric.samples) < 2 or metric.pool != "median" or not metric.value:
+        return ""
+    percent = 50 * (max(metric.samples) - min(metric.samples)) / abs(metric.value)
+    return f" ±{percent:.{0 if percent >= 9.95 else 1}f}%"

@@ -1,0 +1,60 @@
+"""Draws blocks as lines of text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from wizard.model.results import Table
+from wizard.report.blocks import Block, Code, Curves, Heading, Histograms, Items, Paragraph
+from wizard.report.terminal_plots import ASCII, UNICODE, Pen, curve_lines, histogram_lines
+from wizard.report.terminal_table import table_lines
+from wizard.report.terminal_text import cells, clip, one_line, wrap
+
+
+def block_lines(blocks: Iterable[Block], width: int, *, unicode: bool) -> list[str]:
+    pen = UNICODE if unicode else ASCII
+    lines: list[str] = []
+    previous: Block | None = None
+    for block in blocks:
+        drawn = _draw(block, max(width, 20), pen)
+        if not drawn:
+            continue
+        stands_apart = isinstance(block, (Heading, Table, Curves, Histograms)) or isinstance(
+            previous, (Table, Curves, Histograms)
+        )
+        if lines and stands_apart and (isinstance(block, Heading) or not isinstance(previous, Heading)):
+            lines.append("")
+        lines += drawn
+        previous = block
+    return lines
+
+
+def _draw(block: Block, width: int, pen: Pen) -> list[str]:
+    if isinstance(block, Heading):
+        title = clip(f"{pen.rule * 2} {one_line(block.text)}", width - 3) + " "
+        return [title + pen.rule * (width - cells(title))]
+    if isinstance(block, Paragraph):
+        text = one_line(block.text)
+        if text.startswith(" "):  # a path, which is of no use in pieces
+            return [text]
+        return wrap(text, width, "  ", "  ")
+    if isinstance(block, Items):
+        bullet = "  ! " if block.warning else "  - "
+        return [line for item in block.items for line in wrap(one_line(item), width, bullet, "    ")]
+    if isinstance(block, Code):
+        return [
+            clip(f"    {pen.upright} {one_line(line)}".rstrip(), width) for line in block.text.split("\n")
+        ]
+    if isinstance(block, Table):
+        return table_lines(_in_ascii(block) if pen is ASCII else block, width, pen.rule)
+    if isinstance(block, Curves):
+        return curve_lines(block, width, pen)
+    if isinstance(block, Histograms):
+        return histogram_lines(block, width, pen)
+    return []
+
+
+def _in_ascii(table: Table) -> Table:
+    rows = [[cell.replace("±", "+-") for cell in row] for row in table.rows]
+    return replace(table, rows=rows, notes=[note.replace("±", "+-") for note in table.notes])

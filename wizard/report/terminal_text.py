@@ -1,0 +1,51 @@
+"""Measures, cuts and wraps text by terminal cells. A Chinese character takes two."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from wizard.model.text import printable
+
+_PIECES = re.compile(r" +|[!-~]+|.")
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ").expandtabs(4)
+
+
+def cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def pad(text: str, width: int, *, right: bool = False) -> str:
+    blanks = " " * (width - cells(text))
+    return blanks + text if right else text + blanks
+
+
+def clip(text: str, width: int) -> str:
+    return text if cells(text) <= width else _head(text, width - 2) + ".."
+
+
+def _head(text: str, width: int) -> str:
+    text = text[: max(width, 1)]
+    while len(text) > 1 and cells(text) > width:
+        text = text[:-1]
+    return text
+
+
+def wrap(text: str, width: int, first: str = "", rest: str = "") -> list[str]:
+    lines, line, room = [], "", max(width - len(first), 2)
+    for piece in _PIECES.findall(text):
+        if line.strip() and cells(line + piece) > room:
+            lines.append(line.rstrip())
+            line, piece, room = "", piece.strip(), max(width - len(rest), 2)
+        line += piece
+        while cells(line) > room:
+            lines.append(_head(line, room))
+            line, room = line[len(lines[-1]) :], max(width - len(rest), 2)
+    if line or not lines:
+        lines.append(line.rstrip())
+    return [(rest if number else first) + line for number, line in enumerate(lines)]
