@@ -79,5 +79,5 @@ def taint_findings(before: int | None, after: int | None) -> Iterator[Finding]:
         causes = [_TAINTS.get(bit, f"flag {bit}") for bit in range(added.bit_length()) if added >> bit & 1]
         yield Finding(
             "kernel-tainted",
-            f"The kernel became tainted by {' and '.join(causes)}; read dmesg, and reboot before measuring more.",
+            f"The kernel became tainted by {' and '.join(causes)}; read dmesg, then reboot.",
         )

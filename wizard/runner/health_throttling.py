@@ -132,7 +132,7 @@ def _slow_clock(old: _Policy, new: _Policy) -> Iterator[str]:
     if not old.limit_khz or not new.limit_khz:
         return
     if new.limit_khz < old.limit_khz:
-        yield f"The clock's limit fell from {old.limit_khz // 1000} to {new.limit_khz // 1000} MHz; {_COOL_IT}."
+        yield f"The top clock fell from {old.limit_khz // 1000} to {new.limit_khz // 1000} MHz; {_COOL_IT}."
     # Other governors lower the clock whenever a CPU is idle, which is no throttling.
     if old.governor == new.governor == "performance":
         spent = {

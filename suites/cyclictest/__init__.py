@@ -1,0 +1,78 @@
+"""cyclictest, from rt-tests: how late a real-time thread wakes up."""
+
+from wizard.api import Source, Suite
+
+from .parse import MARKS, parse
+from .questions import QUESTIONS
+from .steps import build, measure, needs
+from .summary import check, tables
+
+_RELEASES = "https://mirrors.edge.kernel.org/pub/linux/utils/rt-tests"
+_NOTES = """\
+One SCHED_FIFO thread on each measured CPU sleeps until a set time and records how late it woke. All threads
+have the same priority and interval. The profile `realtime` runs 5 million loops under each of five loads
+(about 7 hours), `realtime-minute` does the same in a minute, and `live-latency` draws the latency while you
+switch loads on and off.
+
+| Metric | Meaning |
+|---|---|
+| `max`, `avg`, `min` | Over all threads; with the label `cpu`, of one. Repeats keep the worst `max` |
+| `p99`, `p99.9`, `p99.99` | Nearest-rank percentiles from the histogram, to the microsecond |
+| `max_over_idle`, `avg_over_idle` | The figure under a load, divided by the same figure with none |
+| `cycles`, `overflows` | All samples, and those beyond the histogram |
+
+Samples beyond the histogram count in `max`, `avg` and the ranks. A percentile among them is shown as `>=N`
+and has `at_least` in JSON. The histogram has at most 80,000 buckets for all threads together.
+
+With `isolcpus` or `nohz_full`, the CPUs set aside are suggested. They are named to cyclictest one by one,
+since its `-S` would miss them, and its main thread is kept on the others.
+
+| Finding | Raised when |
+|---|---|
+| `latency-limit` | `max` is above `cyclictest.limit`, or a flawed run leaves it unproven; exit status 1 |
+| `cut-short` | There are too few samples for the length asked. cyclictest itself exits 0 on SIGTERM |
+| `wrong-cpu` | cyclictest does not report a thread on every CPU asked for, or could not pin one |
+| `histogram-overflow` | A percentile is only a lower bound |
+| `no-hrtimers` | The kernel lacks high-resolution timers, so the figures show its tick |
+| `no-privilege` | Real-time priority was refused after all, as in a cgroup with no real-time budget |
+| `not-realtime` | An imported run had no `-p` |
+
+`cut-short`, `wrong-cpu` and `no-hrtimers` keep the figures out of comparisons.
+
+Versions without `--json` are read from their text, which does not name CPUs, so their results have the label
+`thread`. `import` reads summary lines (also a captured live display), histograms from `-h` and `-H`, and
+JSON. A histogram with rows missing gives no percentiles.
+"""
+
+SUITE = Suite(
+    name="cyclictest",
+    summary="Real-time wake-up latency, idle and under load",
+    sources=(
+        Source(
+            "installed",
+            "the cyclictest of this machine",
+            licence="GPL-2.0",
+            programs=("cyclictest",),
+            packages={"*": "rt-tests", "dnf": "realtime-tests"},
+        ),
+        Source("distro", "the distribution's rt-tests source", licence="GPL-2.0", package="rt-tests"),
+        Source(
+            "upstream",
+            "rt-tests from kernel.org",
+            version="2.8",
+            licence="GPL-2.0",
+            urls=(f"{_RELEASES}/rt-tests-2.8.tar.xz", f"{_RELEASES}/older/rt-tests-2.8.tar.xz"),
+            sha256="13190fda63fae640a354d3378c16030f1bd4c243e514515810145dd9d1ae16d8",
+            tried=False,
+        ),
+    ),
+    questions=QUESTIONS,
+    measure=measure,
+    parse=parse,
+    build=build,
+    needs=needs,
+    check=check,
+    tables=tables,
+    marks=MARKS,
+    notes=_NOTES,
+)

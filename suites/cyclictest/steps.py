@@ -1,0 +1,132 @@
+"""Building and running cyclictest."""
+
+from __future__ import annotations
+
+import math
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from wizard.api import Done, Need, Setup, Step, show_cpus, show_duration
+
+from .privileges import may_lock_memory, may_run_realtime
+from .questions import (
+    DURATION,
+    HISTOGRAM,
+    INTERVAL,
+    LOCK_MEMORY,
+    LOOPS,
+    PRIORITY,
+    WINDOW,
+    loops_seconds,
+    measured_cpus,
+)
+
+_RESULT_FILE = "cyclictest.json"
+_IDLE_STATE_CONTROL = "/dev/cpu_dma_latency"
+_USES_NUMA = "#include <numa.h>\nint main(void) { return numa_available(); }\n"
+_NUMA_PACKAGES = {"*": "numactl-devel", "apt": "libnuma-dev", "apk": "numactl-dev", "pacman": "numactl"}
+
+
+def needs(setup: Setup) -> Iterator[Need]:
+    yield Need(
+        "real-time priority",
+        "for cyclictest, which does not start without it",
+        may_run_realtime(setup, setup[PRIORITY]),
+        cure=f"run as root (a container needs SYS_NICE), or raise ulimit -r to {setup[PRIORITY]}",
+    )
+    if setup[LOCK_MEMORY]:
+        yield Need(
+            "locked memory",
+            "to keep page faults out of the latencies",
+            may_lock_memory(setup, len(measured_cpus(setup))),
+            cure="run as root, set ulimit -l unlimited, or set cyclictest.lock_memory to false",
+        )
+    if setup.local and os.path.exists(_IDLE_STATE_CONTROL):
+        yield Need(
+            f"access to {_IDLE_STATE_CONTROL}",
+            "to keep CPUs out of deep idle states, which add to the latency",
+            os.access(_IDLE_STATE_CONTROL, os.W_OK),
+            cure="run as root",
+            optional=True,
+        )
+    if setup.source.is_built:
+        yield setup.program_need("make", "to build cyclictest")
+        yield Need(
+            "libnuma", "to build cyclictest", setup.compiler.compiles(_USES_NUMA, "-lnuma"), _NUMA_PACKAGES
+        )
+
+
+def build(setup: Setup) -> Iterator[Step]:
+    settings = {"CC": setup.compiler.command, "CFLAGS": setup.cflags(), "LDFLAGS": setup.ldflags}
+    argv = [
+        "make",
+        "cyclictest",
+        *(f"{name}={shlex.join(words)}".replace("$", "$$") for name, words in settings.items()),
+    ]
+    yield Step("make", argv, "Compile cyclictest", seconds=15)
+
+
+def measure(setup: Setup, done: Done) -> Iterator[Step]:
+    command, cpus = _command(setup), measured_cpus(setup)
+    collect = [_RESULT_FILE] if f"--json={_RESULT_FILE}" in command else []
+
+    def step(key: str, title: str, length: list[str], seconds: float) -> Step:
+        return Step(
+            key,
+            [*command, *length],
+            title,
+            seconds=seconds,
+            # A late wake-up skips periods, so a count of loops can take longer than it should.
+            timeout=120 + seconds * (3 if "-l" in length else 1.1),
+            collect=collect,
+            cpus=cpus,
+            still=True,
+            window=bool(setup[WINDOW]),
+        )
+
+    by_loops = 0 < loops_seconds(setup) <= setup[DURATION]
+    seconds = loops_seconds(setup) if by_loops else setup[DURATION]
+    if window := setup[WINDOW]:
+        for start in range(0, math.ceil(seconds), window):
+            length = min(window, math.ceil(seconds) - start)
+            yield step(
+                f"window-at-{start}s", f"Latency from {show_duration(start)}", ["-D", str(length)], length
+            )
+    elif by_loops:
+        yield step(
+            f"{setup[LOOPS]}-loops",
+            f"Latency over {setup[LOOPS]:,} loops",
+            ["-l", str(setup[LOOPS])],
+            seconds,
+        )
+    else:
+        key = f"{seconds}s-every-{setup[INTERVAL]}us"
+        yield step(key, f"Latency for {show_duration(seconds)}", ["-D", str(seconds)], seconds)
+
+
+def _command(setup: Setup) -> list[str | Path]:
+    program = setup.build_dir / "cyclictest" if setup.source.is_built else setup.source.path or "cyclictest"
+    cpus = measured_cpus(setup)
+    # -S would miss isolated CPUs, and without -d 0 each further thread wakes less often.
+    command: list[str | Path] = [program, "-q", "-a", show_cpus(cpus), "-t", str(len(cpus)), "-d", "0"]
+    command += ["-p", str(setup[PRIORITY]), "-i", str(setup[INTERVAL]), "-h", str(setup[HISTOGRAM])]
+    command += ["-m"] * setup[LOCK_MEMORY]
+    known = _long_options(setup, Path(program))
+    taken = {*cpus, *setup.machine.isolated_cpus}
+    if "--mainaffinity" in known and (rest := set(setup.machine.usable_cpus) - taken):
+        command.append(f"--mainaffinity={show_cpus(rest)}")
+    if "--json" in known:
+        # The file has the same histogram without the empty rows, and each thread's CPU.
+        command += [f"--json={_RESULT_FILE}", "--histfile=/dev/null"]
+    return command
+
+
+def _long_options(setup: Setup, program: Path) -> list[str]:
+    """Those of the newer options that this version has, going by the help text inside the program."""
+    newer = ["--json", "--mainaffinity"]
+    if not setup.local or not os.access(program, os.R_OK):
+        return newer
+    content = program.read_bytes()
+    return [option for option in newer if option.encode() in content]
