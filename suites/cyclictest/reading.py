@@ -14,7 +14,7 @@ _TOKENS = re.compile(
     rf"(?P<summary>T:\s*(?P<thread>\d{{1,5}})\s*\(\s*(?P<pid>\d{{1,9}})\)\s*(?:A:\s*{_N}\s+)?"
     rf"P:\s*(?P<priority>\d{{1,3}})\s+I:\s*(?P<interval>{_N})\s+C:\s*(?P<cycles>{_N})\s+Min:\s*(?P<min>{_N})\s+"
     rf"Act:(?P<act>\s*{_N})\s+Avg:(?P<avg>\s*{_N})\s+Max:(?P<max>\s*{_N})(?!\d))"
-    r'|(?P<json>\{\s*"file_version")'
+    r'|(?P<json>"file_version")'
     r"|^[ \t]*(?P<row>\d{6,7}(?:[ \t]+\d{6,19})+)[ \t]*\n"
     rf"|# *(?P<footer>Total|M(?:in|ax) Latencies|Avg Latencies|Histogram Overflows):"
     rf"(?P<values>(?:[ \t]+{_N})+)[ \t]*\n"
@@ -127,7 +127,8 @@ def _take_json(draft: _Draft, text: str, start: re.Match[str]) -> int:
     # Decoding only up to the next document keeps a file of many broken ones from taking quadratic time.
     following = text.find('"file_version"', start.end())
     try:
-        part = text[start.start() : following if following > 0 else None]
+        # An import starts at the first line that it knows, which is the one after the opening brace.
+        part = "{" + text[start.start() : following if following > 0 else None]
         document, length = json.JSONDecoder(strict=False).raw_decode(part)
         fields = {key.rstrip(":"): value for key, value in document.items()}
         threads = {int(key): _json_thread(one) for key, one in fields["thread"].items() if one["cycles"]}
@@ -141,7 +142,7 @@ def _take_json(draft: _Draft, text: str, start: re.Match[str]) -> int:
     if realtime is not None:
         reading.facts["preempt_rt"] = "yes" if realtime else "no"
     draft.rows, draft.footers = None, {}
-    return start.start() + length
+    return start.start() + length - 1
 
 
 def _json_thread(fields: dict[str, Any]) -> Thread:

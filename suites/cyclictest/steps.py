@@ -109,8 +109,8 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
 def _command(setup: Setup) -> list[str | Path]:
     program = setup.build_dir / "cyclictest" if setup.source.is_built else setup.source.path or "cyclictest"
     cpus = measured_cpus(setup)
-    # -S would miss isolated CPUs, and without -d 0 each further thread wakes less often.
-    command: list[str | Path] = [program, "-q", "-a", show_cpus(cpus), "-t", str(len(cpus)), "-d", "0"]
+    # -S would miss isolated CPUs. -h also gives all threads the same interval and priority.
+    command: list[str | Path] = [program, "-q", "-a", show_cpus(cpus), "-t", str(len(cpus))]
     command += ["-p", str(setup[PRIORITY]), "-i", str(setup[INTERVAL]), "-h", str(setup[HISTOGRAM])]
     command += ["-m"] * setup[LOCK_MEMORY]
     known = _long_options(setup, Path(program))

@@ -30,7 +30,8 @@ def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding | Metric]
         yield Finding(
             "histogram-overflow",
             f"{min(metric.name for metric in bounds)} lies beyond the histogram and is only known to be "
-            f"at least {min(metric.value for metric in bounds):.0f} {bounds[0].unit}; raise cyclictest.histogram.",
+            f"at least {min(metric.value for metric in bounds):.0f} {bounds[0].unit}; "
+            "raise cyclictest.histogram.",
         )
 
 

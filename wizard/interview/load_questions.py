@@ -11,11 +11,10 @@ from wizard.model.kinds import Choice, Integer, Kind, ListOf, Size, Text
 from wizard.model.question import Question, Suggestion, always
 from wizard.model.setup import Setup
 from wizard.model.text import GIB, MIB, MOST_CPUS, show_cpus, show_size
-from wizard.plan.loads import IDLE, LOAD_KINDS, chosen_kinds, load_name, split_peer
+from wizard.plan.loads import IDLE, LOAD_KINDS, MOST_SHARE, chosen_kinds, load_name, split_peer
 
 # Suites size themselves from up to three quarters of the available memory.
 _MEMORY_SHARE = 1 / 6
-_MOST_SHARE = 0.8  # of memory or disk, whatever the user asks
 _IN_MEMORY = ("tmpfs", "ramfs", "rootfs")
 
 
@@ -87,25 +86,14 @@ def _suggest_memory(setup: Setup) -> Suggestion[int]:
 
 def _check_memory(size: int, setup: Setup) -> str | None:
     available = setup.machine.available_bytes
-    if "memory" in chosen_kinds(setup) and available and size > available * _MOST_SHARE:
-        most = show_size(_whole_mib(available * _MOST_SHARE))
+    if available and size > available * MOST_SHARE:
+        most = show_size(_whole_mib(available * MOST_SHARE))
         return f"with {show_size(available)} available it risks an OOM kill; give at most {most}"
     return None
 
 
-def _scratch_storage(setup: Setup) -> tuple[int | None, str | None]:
-    """Free bytes and type of the file system that the I/O load writes to."""
-    machine, folder = setup.machine, setup.answers.get("scratch")
-    if not setup.local or not folder or folder == machine.scratch_dir:
-        return machine.free_bytes, machine.filesystem
-    from wizard.probe.storage import storage
-
-    found = storage(setup.scratch)
-    return found.free_bytes, found.filesystem
-
-
 def _suggest_file_size(setup: Setup) -> Suggestion[int]:
-    free, filesystem = _scratch_storage(setup)
+    free, filesystem = setup.machine.free_bytes, setup.machine.filesystem
     if free is None:
         return Suggestion(16 * MIB, "small, since the free space is unknown")
     if filesystem in _IN_MEMORY:
@@ -117,13 +105,11 @@ def _suggest_file_size(setup: Setup) -> Suggestion[int]:
 
 
 def _check_file_size(size: int, setup: Setup) -> str | None:
-    if "io" not in chosen_kinds(setup):
-        return None
-    room, filesystem = _scratch_storage(setup)
+    room, filesystem = setup.machine.free_bytes, setup.machine.filesystem
     if room is not None and filesystem in _IN_MEMORY and setup.machine.available_bytes:
         memory_load = setup[MEMORY] if "memory" in chosen_kinds(setup) else 0
         room = max(0, min(room, setup.machine.available_bytes - memory_load))
-    if room is not None and size > room * _MOST_SHARE:
+    if room is not None and size > room * MOST_SHARE:
         return f"it could fill the {show_size(room)} free for scratch files; give less, or move scratch"
     return None
 

@@ -18,6 +18,7 @@ LOAD_KINDS = {
     "io": "writes and syncs files; wears flash storage",
     "network": "TCP traffic to a peer, or over loopback",
 }
+MOST_SHARE = 0.8  # of the free memory or disk that a load may take, whatever the user asks
 _IPERF_PORT = 5201
 _ROOT_ONLY = {
     "tuning.governor": "to set the CPU governor",

@@ -12,6 +12,7 @@ from wizard.runner.health_files import CPU_FOLDER, cpufreq_policies, read_counte
 
 _SLOW_SHARE = 0.02
 _LEAST_SLOW_TICKS = 5
+_LEAST_HELD_SECONDS = 0.05
 _PI_FLAGS = "sys/devices/platform/soc*/soc*:firmware/get_throttled"
 _PI_UNDERVOLTAGE, _PI_ANY = 0x1, 0xF
 _PI_SINCE_BOOT = 16  # the same flags, shifted by this, stay set once raised
@@ -124,7 +125,7 @@ def _signs(before: Throttles, after: Throttles, cpus: Sequence[int], seconds: fl
             yield f"The kernel slowed the CPU to cool it ({name}); {_COOL_IT}."
     if after.past_trip:
         yield f"The zone {after.past_trip}, where the kernel slows the CPU; {_COOL_IT}."
-    if (held := after.quota_seconds - before.quota_seconds) > seconds * _SLOW_SHARE:
+    if (held := after.quota_seconds - before.quota_seconds) > max(_LEAST_HELD_SECONDS, seconds * _SLOW_SHARE):
         yield f"A cgroup's CPU quota held the run back for {held:.2f} s; raise it, or use fewer threads."
 
 

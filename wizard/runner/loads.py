@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,9 +11,10 @@ from typing import NamedTuple, Protocol
 
 from wizard.model.results import Finding
 from wizard.model.setup import Setup, find_program
-from wizard.model.text import printable
-from wizard.plan.loads import LOAD_KINDS, load_cpus, load_program
+from wizard.model.text import KIB, printable, show_size
+from wizard.plan.loads import LOAD_KINDS, MOST_SHARE, load_cpus, load_program
 from wizard.runner.health_cpu import family, read_processes
+from wizard.runner.health_files import read_counters
 from wizard.runner.loads_commands import Command, Family, load_commands
 
 _START_SECONDS = 60
@@ -118,6 +120,8 @@ class Loads:
         if not self._has_folder:
             self._undo.make_folder(self._setup.scratch)
             self._has_folder = True
+        if shortage := self._shortage(kind):
+            return shortage
         self._log_dir.mkdir(parents=True, exist_ok=True)
         for number, command in enumerate(load_commands(kind, self._setup, cpus, seconds), 1):
             log = self._log_dir / f"load-{kind}-{number}.log"
@@ -128,6 +132,23 @@ class Loads:
                 child, command, log, _CONNECT_SECONDS if kind == "network" else _START_SECONDS
             ):
                 return problem
+        return None
+
+    def _shortage(self, kind: str) -> str | None:
+        """The sizes were chosen before the run, and a toggle can come when the suite has taken its share."""
+        if kind == "memory":
+            key, free = (
+                "load.memory",
+                read_counters(Path("/proc/meminfo")).get("MemAvailable:", 1 << 50) * KIB,
+            )
+        elif kind == "io":
+            disk = os.statvfs(self._setup.scratch)
+            # ramfs has no size, and reports no blocks.
+            key, free = "load.file_size", disk.f_bavail * disk.f_frsize if disk.f_blocks else 1 << 60
+        else:
+            return None
+        if (size := self._setup.answers[key]) > free * MOST_SHARE:
+            return f"{key} is {show_size(size)}, and only {show_size(free)} is free now"
         return None
 
     def _stop(self, kind: str) -> None:
