@@ -1,0 +1,120 @@
+"""What to run of the Open POSIX suite, and what counts as a pass."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+
+from wizard.api import (
+    Choice,
+    Choices,
+    Duration,
+    Flag,
+    ListOf,
+    Number,
+    Question,
+    Setup,
+    Suggestion,
+    Text,
+    always,
+    show_duration,
+)
+from wizard.model.verdicts import NameList
+
+from .areas import AREAS, INTERFACES
+
+_CONFORMANCE = [name for name in AREAS if name != "functional"]
+_QUICK = ["definitions", "memory", "processes", "scheduling", "semaphores"]
+
+
+def _with_time(areas: list[str], what: str) -> Suggestion[list[str]]:
+    return Suggestion(areas, f"{what}: about {show_duration(sum(AREAS[name].seconds for name in areas))}")
+
+
+def area_of(interface: str) -> str | None:
+    path = INTERFACES + interface
+    return next(
+        (name for name, area in AREAS.items() if any(fnmatchcase(path, f) for f in area.folders)), None
+    )
+
+
+def _check_interfaces(names: list[str], setup: Setup) -> str | None:
+    unknown = (name for name in names if not re.fullmatch(r"[\w*?]+", name, re.ASCII) or not area_of(name))
+    return next(
+        (f"the suite has no tests of {name!r}; write it as sem_open or pthread_mutex_*" for name in unknown),
+        None,
+    )
+
+
+ONLY_INTERFACES: Question[list[str]] = Question(
+    "interfaces",
+    "Only these interfaces",
+    "Functions to test in place of whole areas, such as sem_open or pthread_mutex_*.",
+    ListOf(Text("a function's name"), allow_empty=True),
+    always([], "whole areas are tested"),
+    _check_interfaces,
+)
+
+CHOSEN_AREAS: Question[list[str]] = Question(
+    "areas",
+    "Areas",
+    "Only the chosen areas are built and run. A pass rate is comparable only over the same areas and source.",
+    Choices({name: f"{area.summary}; {show_duration(area.seconds)}" for name, area in AREAS.items()}),
+    lambda setup: _with_time(_CONFORMANCE, "all conformance tests"),
+    when=lambda setup: not setup[ONLY_INTERFACES],
+    offers=lambda setup: {
+        "quick": _with_time(_QUICK, "the areas that sleep least"),
+        "all": _with_time(list(AREAS), "the functional tests too"),
+    },
+)
+
+SKIP: Question[list[str]] = Question(
+    "skip",
+    "Tests to skip",
+    "Names such as sigaction/16-1 or mmap/*, or a file with one a line. They are left out of the pass rates.",
+    NameList(),
+    always([], "nothing is skipped"),
+)
+
+SYSTEM_TESTS: Question[bool] = Question(
+    "system_tests",
+    "Clock and root tests",
+    "Yes runs the suite with your privileges, and includes tests that set the system clock and take real-time "
+    "priority; it needs --allow posix. No leaves out the clock tests, and root runs the rest as nobody.",
+    Flag(),
+    lambda setup: (
+        Suggestion(True, "you gave --allow posix")
+        if "posix" in setup.allowed
+        else Suggestion(False, "they change the clock and the system")
+    ),
+)
+
+TIMEOUT: Question[int] = Question(
+    "timeout",
+    "Time limit per test",
+    "A test that runs longer is ended, with the verdict timeout.",
+    Duration(1, 86400),
+    always(240, "the suite's own limit; one timer test sleeps for 150 s"),
+)
+
+PASS_MARK: Question[float] = Question(
+    "pass_mark",
+    "Pass mark, in %",
+    "A lower pass rate gives exit status 1. The suite itself has no mark; 0 turns this off.",
+    Number(0, 100),
+    always(97.0, "the mark that distributions' test reports use"),
+)
+
+JUDGED_RATE: Question[str] = Question(
+    "judged_rate",
+    "Rate held to the mark",
+    "Both rates are shown. The suite's own runner counts unsupported and untested tests as failures.",
+    Choice({"all": "passes over all tests run", "applicable": "without the unsupported and the untested"}),
+    lambda setup: (
+        Suggestion("all", "as the suite's own runner counts")
+        if setup[SYSTEM_TESTS] and setup.machine.is_root
+        else Suggestion("applicable", "without root, many tests can only say untested")
+    ),
+)
+
+QUESTIONS = (ONLY_INTERFACES, CHOSEN_AREAS, SKIP, SYSTEM_TESTS, TIMEOUT, PASS_MARK, JUDGED_RATE)

@@ -1,0 +1,75 @@
+"""The two pass rates, and the mark that one of them is held to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+
+from wizard.api import Finding, Metric, Result, Setup, Verdict
+from wizard.model.verdicts import some_names
+
+from .parse import BUILD_FAILED, COMPILES, NOT_APPLICABLE
+from .questions import JUDGED_RATE, PASS_MARK
+
+_RATES = {"all": "pass_rate", "applicable": "pass_rate_applicable"}
+
+
+def _is_counted(verdict: Verdict) -> bool:
+    """The suite's own runner counts what it runs, and what it would have run had it compiled."""
+    only_compiles = verdict.name.startswith("definitions/") or "buildonly" in verdict.name
+    return verdict.note != COMPILES and not (verdict.note == BUILD_FAILED and only_compiles)
+
+
+def derive(results: Sequence[Result]) -> Iterator[Metric]:
+    verdicts = [verdict for result in results for verdict in result.verdicts if _is_counted(verdict)]
+    totals = {metric.name: metric.value for result in results for metric in result.metrics}
+    passes = sum(verdict.verdict == "pass" for verdict in verdicts)
+    if not totals:
+        if not verdicts or (not passes and "log" in results[0].cell):
+            return
+        totals = {"tests": len(verdicts), "passed": passes}
+        yield Metric("tests", len(verdicts), "tests", None)
+        yield Metric("passed", passes, "tests")
+    tests, passed = totals["tests"], totals["passed"]
+    yield Metric(_RATES["all"], _percent(passed, tests), "%")
+    # Totals alone do not say why a test did not pass.
+    if len(verdicts) - passes >= tests - passed:
+        applicable = tests - sum((verdict.note or "").startswith(NOT_APPLICABLE) for verdict in verdicts)
+        if applicable > 0:
+            yield Metric(_RATES["applicable"], _percent(passed, applicable), "%")
+
+
+def _percent(part: float, whole: float) -> float:
+    """Rounded down, so that 96.996 does not meet a mark of 97."""
+    return math.floor(10_000 * part / whole) / 100
+
+
+def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
+    verdicts = [verdict for result in results for verdict in result.verdicts]
+    if unbuilt := list(dict.fromkeys(verdict.name for verdict in verdicts if verdict.note == BUILD_FAILED)):
+        message = (
+            f"{len(unbuilt):,} of the POSIX tests did not build: {some_names(unbuilt, 5)}; see their logs."
+        )
+        yield Finding("build-failures", message)
+    mark = setup.get(PASS_MARK)
+    if mark is None:  # an imported log
+        return
+    for crash in (verdict for verdict in verdicts if verdict.verdict == "crash"):
+        message = (
+            f"The machine went down while {crash.name} ran; add it to posix.skip to keep it from running."
+        )
+        yield Finding("machine-crashed", message, fails=True, step=crash.step)
+    for result in results:
+        rates = {metric.name: metric.value for metric in result.metrics}
+        if any(rates.get(name, 100) < mark for name in _RATES.values()):
+            yield _below_mark(rates, mark, setup[JUDGED_RATE])
+
+
+def _below_mark(rates: dict[str, float], mark: float, judged: str) -> Finding:
+    fails = rates.get(_RATES[judged], 100) < mark
+    shown = f"{rates[_RATES['all']]:g}% of all POSIX tests passed"
+    if _RATES["applicable"] in rates:
+        shown += f", and {rates[_RATES['applicable']]:g}% without the unsupported and untested"
+    if fails:
+        return Finding("below-pass-mark", f"{shown}: the mark of {mark:g}% is missed.", fails=True)
+    return Finding("untested-below-mark", f"{shown}: only the second meets the mark of {mark:g}%.")

@@ -1,0 +1,91 @@
+"""A build step for each area, then a step for each test."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from wizard.api import Argv, Done, Need, Setup, Step
+from wizard.model.verdicts import name_matcher
+
+from .areas import AREAS, INTERFACES, Area
+from .parse import short_name
+from .questions import CHOSEN_AREAS, ONLY_INTERFACES, SKIP, SYSTEM_TESTS, TIMEOUT
+
+_SCRIPT = ["sh", "benchwiz/build.sh"]
+_COMPILE_SECONDS = 0.06
+
+
+def _areas(setup: Setup) -> dict[str, Area]:
+    if setup[ONLY_INTERFACES]:
+        return {name: Area("", [INTERFACES + name], 12, 8) for name in sorted(setup[ONLY_INTERFACES])}
+    return {name: area for name, area in AREAS.items() if name in setup[CHOSEN_AREAS]}
+
+
+def needs(setup: Setup) -> Iterator[Need]:
+    yield setup.program_need("nm", "to tell POSIX tests that run from those that only compile", "binutils")
+    if setup[SYSTEM_TESTS]:
+        yield setup.consent_need("posix", "some POSIX tests set the clock and take real-time priority")
+
+
+def build(setup: Setup) -> Iterator[Step]:
+    machine = setup.machine
+    jobs = max(1, min(machine.logical_cpus or 1, (machine.memory_bytes or 0) >> 27))
+    slowness = 1 if machine.arch in (None, "x86_64") else 8
+    env = {
+        "COMPILE": shlex.join([*setup.compiler.command, *setup.cflags()]),
+        "LINK": shlex.join(setup.ldflags),
+    }
+    for name, area in _areas(setup).items():
+        seconds = area.tests * _COMPILE_SECONDS * slowness / jobs
+        argv = [*_SCRIPT, "folders", str(jobs), *area.folders]
+        yield Step(name, argv, f"compile {name}", seconds, timeout=6 * 3600, env=env)
+    yield Step("list", [*_SCRIPT, "list"], "list the tests", 0.2 * slowness)
+
+
+def _listed(setup: Setup, name: str) -> list[str]:
+    path = setup.build_dir / "benchwiz" / name
+    return path.read_text().split() if path.exists() else []
+
+
+def later_seconds(setup: Setup) -> float:
+    return 0 if _listed(setup, "tests") else sum(area.seconds for area in _areas(setup).values())
+
+
+def measure(setup: Setup, done: Done) -> Iterator[Step]:
+    sources = _listed(setup, "tests")
+    clock_setters = set() if setup[SYSTEM_TESTS] else set(_listed(setup, "clock-setters"))
+    is_skipped = name_matcher(setup[SKIP])
+    areas = _areas(setup).values()
+    seconds = sum(area.seconds for area in areas) / sum(area.tests for area in areas)
+    in_ltp = setup.build_dir / "testcases/open_posix_testsuite"
+    top = in_ltp if in_ltp.is_dir() else setup.build_dir
+    for source in sources:
+        name, argv = short_name(source), _command(top, source)
+        reason = "on the skip list" if is_skipped(name) else None
+        if source in clock_setters and argv[0] != "cat":
+            reason = "it sets the clock; needs --allow posix"
+        yield Step(
+            name,
+            argv,
+            seconds=seconds,
+            timeout=setup[TIMEOUT],
+            # Tests name their helpers from the top folder. Relative paths also spare nobody from
+            # needing a way through root's home.
+            cwd=top,
+            ok_statuses=None,
+            role="test",
+            unprivileged=not setup[SYSTEM_TESTS],
+            skip=reason,
+        )
+
+
+def _command(top: Path, source: str) -> Argv:
+    stem, _, suffix = source.rpartition(".")
+    if suffix == "sh":
+        return ["sh", source]
+    # A helper of other tests is not a test itself. One that was not built shows why in its log.
+    if "buildonly" in stem and (top / f"{stem}.test").exists():
+        return ["echo", f"{stem}: link: SKIP"]
+    return [f"./{stem}.test"] if (top / f"{stem}.test").exists() else ["cat", f"{stem}.unbuilt"]
