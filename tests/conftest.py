@@ -8,7 +8,7 @@ from tests.support.user import User
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 hypothesis.settings.load_profile("quick")
-OPT_IN = ("guest", "internet")
+OPT_IN = ("guest", "internet", "slow")
 
 
 def pytest_addoption(parser):

@@ -1,5 +1,6 @@
 """All that a suite may import."""
 
+from wizard.model.errors import did_you_mean
 from wizard.model.kinds import (
     Choice,
     Choices,
@@ -25,7 +26,8 @@ from wizard.model.setup import Compiler, Setup, Variant
 from wizard.model.source import Patch, Source
 from wizard.model.step import Argv, Label, Labels, Server, Step
 from wizard.model.suite import LogMarks, Suite
-from wizard.model.text import GIB, KIB, MIB, parse_cpus, show_cpus, show_duration, show_size
+from wizard.model.text import GIB, KIB, MIB, make_variable, parse_cpus, show_cpus, show_duration, show_size
+from wizard.model.verdicts import NameList, kernel_fault, name_matcher, some_names
 
 __all__ = [
     "GIB",
@@ -53,6 +55,7 @@ __all__ = [
     "LogMarks",
     "Machine",
     "Metric",
+    "NameList",
     "Need",
     "Number",
     "Output",
@@ -75,8 +78,13 @@ __all__ = [
     "Verdict",
     "Words",
     "always",
+    "did_you_mean",
+    "kernel_fault",
+    "make_variable",
+    "name_matcher",
     "parse_cpus",
     "show_cpus",
     "show_duration",
     "show_size",
+    "some_names",
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from wizard.model.machine import Cache, Cluster, Machine
-from wizard.model.results import Finding, Metric, Result, Verdict
+from wizard.model.results import Conclusions, Finding, Metric, Result, Table, Verdict
 from wizard.model.run import BuildRecord, RunHeader
 
 T = TypeVar("T")
@@ -16,6 +16,7 @@ T = TypeVar("T")
 _NESTED: Mapping[type, Mapping[str, type]] = {
     Machine: {"caches": Cache, "clusters": Cluster},
     Result: {"metrics": Metric, "verdicts": Verdict, "findings": Finding},
+    Conclusions: {"derived": Result, "findings": Finding, "tables": Table},
     RunHeader: {"machine": Machine, "builds": BuildRecord, "findings": Finding},
 }
 

@@ -100,12 +100,13 @@ class Result:
     status: str = "pending"
     reason: str | None = None
     title: str = ""
-    role: str = "measure"  # a Step's role, or build
+    role: str = "measure"  # a Step's role, build, profile or derived
     cell: Labels = field(default_factory=dict)  # variant, load and cpus; log for an import
     repeat: int = 1
     labels: Labels = field(default_factory=dict)  # the cell's and the step's
     expected_seconds: float = 0
     seconds: float | None = None
+    cpus: Sequence[int] = ()
     still: bool = False
     window: bool = False
     command: str | None = None
@@ -127,3 +128,12 @@ class Result:
 
 
 Done = Mapping[str, Result]  # the finished steps of one cell, by key
+
+
+@dataclass(frozen=True)
+class Conclusions:
+    """What the suites make of a run's steps taken together."""
+
+    derived: Sequence[Result] = ()
+    findings: Sequence[Finding] = ()
+    tables: Sequence[Table] = ()

@@ -53,6 +53,7 @@ class Step:
     parallel: int = 1  # how many neighbouring steps with a value above 1 may run at once
     pty: bool = False  # for programs that buffer their output unless it is a terminal
     private_network: bool = False  # a network namespace with only loopback, shared with its servers
+    shared_network_ok: bool = False  # where no namespace can be had, run anyway instead of skipping
     unprivileged: bool = False  # root runs it as nobody, who is given the scratch folder
     still: bool = False  # a latency measurement: viewers stop ticking
     window: bool = False  # one of a series that viewers draw as a live history of its first metric

@@ -15,7 +15,7 @@ from wizard.model.source import Patch, Source
 from wizard.model.step import Step
 
 
-def _nothing(*_: object) -> tuple[()]:
+def nothing(*_: object) -> tuple[()]:
     return ()
 
 
@@ -37,26 +37,28 @@ class Suite:
     # asked before the build, with nothing done, for the plan and the estimate.
     measure: Callable[[Setup, Done], Iterable[Step]]
     # Pure, and needs no answers. Damaged text gives what is certain and a finding, never an exception.
-    # A finding with the code "truncated" makes a live step fail.
+    # A finding with the code "truncated" makes a live step fail. Figures of a step that did not finish
+    # are dropped, unless the finding "cut-short" says that they hold for the part that ran.
     parse: Callable[[Output], Iterable[Parsed]]
-    build: Callable[[Setup], Iterable[Step]] = _nothing  # not asked for an installed program
+    build: Callable[[Setup], Iterable[Step]] = nothing  # not asked for an installed program
     patches: Sequence[Patch] = ()
     overlay: Path | None = None  # our own files, copied to benchwiz/ in the build folder
-    needs: Callable[[Setup], Iterable[Need]] = _nothing  # the engine adds the compiler and the source
+    needs: Callable[[Setup], Iterable[Need]] = nothing  # the engine adds the compiler and the source
     later_seconds: Callable[[Setup], float] | None = None  # per cell, for steps of later rounds
     # Figures and verdicts that take several steps. Sees one cell of one repeat, or one imported log.
-    derive: Callable[[Sequence[Result]], Iterable[Metric | Verdict | Finding]] = _nothing
+    derive: Callable[[Sequence[Result]], Iterable[Metric | Verdict | Finding]] = nothing
     # Sees all of the suite's results, the derived ones too. For imports the machine is unknown and
     # there are no answers, so use Setup.get.
-    check: Callable[[Setup, Sequence[Result]], Iterable[Finding | Metric]] = _nothing
+    check: Callable[[Setup, Sequence[Result]], Iterable[Finding | Metric]] = nothing
     # Tables in the tool's own layout, from pooled metrics. They replace the general table.
-    tables: Callable[[Setup, Sequence[Metric], Sequence[Result]], Iterable[Table]] = _nothing
+    tables: Callable[[Setup, Sequence[Metric], Sequence[Result]], Iterable[Table]] = nothing
     # Files for the run folder, as (name, text), from one cell's results and their output.
-    exports: Callable[[Setup, Sequence[tuple[Result, Output]]], Iterable[tuple[str, str]]] = _nothing
+    exports: Callable[[Setup, Sequence[tuple[Result, Output]]], Iterable[tuple[str, str]]] = nothing
     # The tool's own configuration file as answers by dotted key; None if the text is not one.
     read_config: Callable[[str], Mapping[str, object] | None] | None = None
     marks: LogMarks | None = None
     repeats: bool = True  # False for pass-or-fail tests
+    version_bound: bool = False  # figures of different versions of the tool must not be compared
     default_cflags: str = "-O2"  # as given to Setup.cflags; recorded with the result
     publishing: str | None = None  # the tool's rules on publishing figures
     notes: str = ""  # Markdown for its reference page: method, traps and limits

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable
 
 KIB = 1 << 10
@@ -48,6 +49,11 @@ def parse_cpus(text: str) -> tuple[int, ...]:
             raise ValueError(f"{part!r} is not a CPU number or a range such as 0-3")
         cpus.update(range(int(span[1]), int(span[2] or span[1]) + 1))
     return tuple(sorted(cpus))
+
+
+def make_variable(name: str, words: Iterable[object]) -> str:
+    """One argument for make, whose words stay text through make and its shell."""
+    return f"{name}=" + shlex.join(map(str, words)).replace("$", "$$")
 
 
 def printable(text: str) -> str:

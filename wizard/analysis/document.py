@@ -1,0 +1,40 @@
+"""A run as the JSON that scripts read."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wizard.model.codec import to_json
+from wizard.model.results import Result
+from wizard.model.run import FORMAT, Run
+
+
+def run_document(run: Run) -> dict[str, Any]:
+    header = run.header
+    document = {
+        "format": FORMAT,
+        "id": header.id,
+        "label": header.label,
+        "path": run.path,
+        "status": run.status,
+        "reason": run.reason,
+        "pid": run.pid,
+        "created": header.created,
+        "seconds": round(run.seconds, 1),
+        "version": header.version,
+        "imported": header.imported,
+        "machine": header.machine,
+        "answers": header.answers,
+        "builds": header.builds,
+        "steps": [_step(step) for step in run.steps],
+        "metrics": run.metrics,
+        "verdicts": run.verdicts,
+        "findings": run.findings,
+        "tables": run.tables,
+    }
+    return {name: to_json(value) for name, value in document.items()}
+
+
+def _step(step: Result) -> dict[str, Any]:
+    listed_apart = ("metrics", "verdicts", "cell", "still", "window")
+    return {name: value for name, value in vars(step).items() if name not in listed_apart}

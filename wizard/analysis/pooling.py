@@ -1,0 +1,40 @@
+"""Repeats of a measurement become one metric that keeps every sample."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from wizard.model.results import Metric, Result, Verdict
+
+
+def pool_metrics(results: Iterable[Result]) -> list[Metric]:
+    repeats: dict[object, list[Metric]] = {}
+    for result in results:
+        for metric in result.metrics:
+            key = (metric.suite, metric.name, metric.unit, frozenset(metric.labels.items()))
+            repeats.setdefault(key, []).append(metric)
+    return [_pooled(metrics) for metrics in repeats.values()]
+
+
+def _pooled(metrics: Sequence[Metric]) -> Metric:
+    samples = [sample for metric in metrics for sample in metric.samples or [metric.value]]
+    ordered, middle = sorted(samples), (len(samples) - 1) // 2
+    median = ordered[middle] if len(ordered) % 2 else (ordered[middle] + ordered[middle + 1]) / 2
+    histogram: Counter[str] = Counter()
+    for metric in metrics:
+        histogram.update(metric.histogram or {})
+    return replace(
+        metrics[0],
+        value={"max": ordered[-1], "min": ordered[0]}.get(metrics[0].pool, median),
+        samples=samples,
+        histogram=dict(histogram) or None,
+        at_least=any(metric.at_least for metric in metrics),
+        not_comparable=next(filter(None, (metric.not_comparable for metric in metrics)), None),
+    )
+
+
+def final_verdicts(results: Iterable[Result]) -> list[Verdict]:
+    verdicts = (verdict for result in results for verdict in result.verdicts)
+    return list({(v.suite, v.name, frozenset(v.labels.items())): v for v in verdicts}.values())

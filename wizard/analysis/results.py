@@ -1,0 +1,60 @@
+"""Reads a run folder into a Run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wizard.analysis.conclude import conclude
+from wizard.analysis.live import LiveRun
+from wizard.analysis.pooling import final_verdicts, pool_metrics
+from wizard.model.results import Finding, Result
+from wizard.model.run import Run
+from wizard.store.runs import runner_pid
+
+
+def load_run(path: Path) -> Run:
+    live = LiveRun(path)
+    live.refresh()
+    state = live.state
+    conclusions = state.conclusions or conclude(live.header, live.steps)
+    results = [*live.steps, *conclusions.derived]
+    findings = [
+        *live.header.findings,
+        *state.findings,
+        *_crash_findings(live.steps),
+        *(finding for result in results for finding in result.findings),
+        *conclusions.findings,
+    ]
+    return Run(
+        live.header,
+        path,
+        live.status,
+        state.reason,
+        runner_pid(path) if live.status == "running" else None,
+        live.elapsed_seconds,
+        live.steps,
+        pool_metrics(results),
+        final_verdicts(results),
+        _distinct(findings),
+        conclusions.tables,
+    )
+
+
+def _crash_findings(steps: Sequence[Result]) -> Iterator[Finding]:
+    for step in steps:
+        if step.crashed:
+            message = (
+                f"The machine went down during {step.suite} {step.key}, which is not run again "
+                "unless you resume with --retry."
+            )
+            yield Finding("suspected-crash", message, suite=step.suite, step=step.id)
+
+
+def _distinct(findings: Sequence[Finding]) -> list[Finding]:
+    """The same words from many steps are said once; each step keeps its own."""
+    first: dict[Finding, Finding] = {}
+    for finding in findings:
+        first.setdefault(replace(finding, step=None), finding)
+    return list(first.values())

@@ -1,0 +1,27 @@
+"""benchwiz attach"""
+
+from __future__ import annotations
+
+import argparse
+
+from wizard.cli.front_ends import add_terminal_arguments, announce_loading, open_screens, wants_lines
+from wizard.store.runs import find_run, live_run
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "run", metavar="RUN", nargs="?", help="default: the run that is going, or else the last"
+    )
+    add_terminal_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    path = find_run(args.run) if args.run else live_run() or find_run("last")
+    announce_loading(args)
+    if not wants_lines(args):
+        return open_screens(args, attach=path)
+    from wizard.cli.watching import conclude
+    from wizard.line.console import Console
+    from wizard.line.steering import steer
+
+    return conclude(path, args, plain=True) if steer(Console(json=args.json), path) else 0

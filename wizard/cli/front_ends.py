@@ -1,0 +1,45 @@
+"""Choosing between the screens and line prompts, before Textual is imported."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.cli.output import say
+
+if TYPE_CHECKING:
+    from wizard.interview.interview import Interview
+
+
+def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--plain", action="store_true", help="ASCII lines instead of screens, as with TERM=dumb"
+    )
+    parser.add_argument(
+        "--serial",
+        action=argparse.BooleanOptionalAction,
+        help="force the screens for a serial line, or those for a modern terminal",
+    )
+
+
+def wants_lines(args: argparse.Namespace) -> bool:
+    is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    return args.plain or args.json or not is_terminal or os.environ.get("TERM", "") in ("", "dumb", "unknown")
+
+
+def announce_loading(args: argparse.Namespace) -> None:
+    """Loading takes many seconds on a small board."""
+    if not wants_lines(args):
+        say("benchwiz: loading the screens (--plain starts faster) ...")
+
+
+def open_screens(
+    args: argparse.Namespace, interview: Interview | None = None, attach: Path | None = None
+) -> int:
+    from wizard.tui.start import run_screens
+
+    review, out = getattr(args, "review", False), getattr(args, "out", None)
+    return run_screens(interview=interview, attach=attach, review=review, serial=args.serial, out=out)

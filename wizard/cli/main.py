@@ -1,0 +1,88 @@
+"""Picks the verb, and turns errors into exit statuses. Only the chosen verb's module is imported."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from wizard import __version__
+from wizard.model.errors import EXIT_BAD_INPUT, EXIT_FAILED, EXIT_STOPPED, BadInput, did_you_mean
+from wizard.model.text import printable
+
+VERBS = {
+    "detect": "what the machine is, and where each fact came from",
+    "suites": "the suites, whether each can run here, and their questions",
+    "profiles": "the saved and shipped answers",
+    "sources": "list, download and add sources, for boards with no network",
+    "runs": "list runs",
+    "show": "one run's state and results",
+    "attach": "watch a run",
+    "stop": "end a run",
+    "resume": "carry on a run that was cut off",
+    "import": "make a run from logs, console captures or reports",
+    "compare": "runs side by side; the first is the baseline",
+    "report": "write a report: .md, .html, .csv, .json or .xml",
+    "bundle": "static programs and run.sh for a board without Python",
+    "installer": "a folder that installs benchwiz with no network",
+    "fleet": "the same answers on many boards, through Ansible",
+}
+_MODULES = {"": "start", "import": "import_logs"}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except BadInput as error:
+        return _complain(str(error), EXIT_BAD_INPUT)
+    except KeyboardInterrupt:
+        return EXIT_STOPPED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit complains too
+        return EXIT_FAILED
+    except OSError as error:
+        return _complain(
+            f"{error.filename}: {error.strerror}" if error.filename else str(error), EXIT_BAD_INPUT
+        )
+
+
+def _complain(message: str, status: int) -> int:
+    print(f"benchwiz: {printable(message)}", file=sys.stderr)
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["--json"]:
+        words = [*words[1:], "--json"]
+    verb = words.pop(0) if words and not words[0].startswith("-") else ""
+    if verb and verb not in VERBS:
+        raise BadInput(f"there is no command {verb!r}{did_you_mean(verb, VERBS)} (see benchwiz --help)")
+    from wizard.cli.output import reserve_stdout_for_json
+
+    module = importlib.import_module(f"wizard.cli.{_MODULES.get(verb, verb)}")
+    commands = "".join(f"\n  {name:10} {summary}" for name, summary in VERBS.items())
+    parser = argparse.ArgumentParser(
+        prog=f"benchwiz {verb}".strip(),
+        description=VERBS.get(
+            verb, "A guided benchmark wizard for Linux boards. Start it with no arguments."
+        ),
+        epilog=None if verb else f"commands (each has --help):{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,  # or a new option could break a script's abbreviation
+    )
+    if not verb:
+        parser.add_argument("--version", action="version", version=f"benchwiz {__version__}")
+    module.add_arguments(parser)
+    parser.add_argument(
+        "--json", action="store_true", help="print one JSON document; all else goes to stderr"
+    )
+    args = parser.parse_args(words)
+    reserve_stdout_for_json(args.json)
+    status: int = module.run(args)
+    return status

@@ -1,0 +1,41 @@
+"""With --json, standard output holds exactly one document and all else goes to standard error."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from wizard.model.codec import to_json
+from wizard.model.run import FORMAT
+from wizard.model.text import printable
+
+_json_wanted = False
+
+
+def reserve_stdout_for_json(wanted: bool) -> None:
+    global _json_wanted
+    _json_wanted = wanted
+
+
+def say(text: str = "") -> None:
+    print(printable(text), file=sys.stderr if _json_wanted else sys.stdout, flush=True)
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    say("\n".join(lines))
+
+
+def say_columns(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    say_lines("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def print_json(document: Mapping[str, Any]) -> None:
+    print(json.dumps(to_json({"format": FORMAT, **document}), indent=1), flush=True)
+
+
+def text_width() -> int:
+    return max(40, min(120, shutil.get_terminal_size().columns - 1))

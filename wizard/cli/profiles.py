@@ -1,0 +1,24 @@
+"""benchwiz profiles"""
+
+from __future__ import annotations
+
+import argparse
+
+from wizard.cli.output import print_json, say, say_columns
+from wizard.interview.profiles import list_profiles
+from wizard.model.errors import EXIT_DONE
+from wizard.store.paths import profiles_dir
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has no arguments of its own."""
+
+
+def run(args: argparse.Namespace) -> int:
+    profiles = list_profiles()
+    if args.json:
+        print_json({"profiles": profiles})
+    else:
+        say_columns([(profile.name + "*" * (not profile.shipped), profile.summary) for profile in profiles])
+        say(f"\n* Your own, in {profiles_dir()}\nRun one with: benchwiz --answers NAME")
+    return EXIT_DONE

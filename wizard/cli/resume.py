@@ -1,0 +1,30 @@
+"""benchwiz resume"""
+
+from __future__ import annotations
+
+import argparse
+
+from wizard.cli.output import say
+from wizard.cli.start import add_launch_arguments
+from wizard.cli.watching import conclude, watch_headless
+from wizard.runner.launch import resume_run
+from wizard.store.runs import find_run, run_status
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "run", metavar="RUN", nargs="?", default="last", help="a folder, id, number, label or last"
+    )
+    parser.add_argument(
+        "--retry", action="store_true", help="also rerun steps that failed or crashed the machine"
+    )
+    add_launch_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    path = find_run(args.run)
+    if run_status(path)[0] == "complete" and not args.retry:
+        say("That run is complete, so there is nothing to resume.")
+        return conclude(path, args)
+    resume_run(path, say, allowed=args.allow, offline=args.offline, retry=args.retry)
+    return watch_headless(path, args)

@@ -1,0 +1,25 @@
+"""benchwiz runs"""
+
+from __future__ import annotations
+
+import argparse
+
+from wizard.cli.output import print_json, say, say_columns
+from wizard.model.errors import EXIT_DONE
+from wizard.store.runs import list_runs
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It has no arguments of its own."""
+
+
+def run(args: argparse.Namespace) -> int:
+    runs = list_runs()
+    if args.json:
+        print_json({"runs": runs})
+    elif runs:
+        rows = [(run.id, run.status, run.label[:24], " ".join(run.suites)) for run in runs]
+        say_columns([("Run", "Status", "Label", "Suites"), *rows])
+    else:
+        say("No runs yet. Start one with: benchwiz")
+    return EXIT_DONE

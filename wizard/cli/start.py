@@ -1,0 +1,101 @@
+"""benchwiz with no verb: the wizard, or a headless replay.
+
+Imports wait until they are needed, so that a slow board says something at once.
+"""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.cli.front_ends import add_terminal_arguments, announce_loading, open_screens, wants_lines
+from wizard.cli.output import say
+from wizard.model.errors import EXIT_DONE, BadInput
+
+if TYPE_CHECKING:
+    from wizard.interview.interview import Interview
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--answers", metavar="FILE|NAME", help="replay a file, a profile or a run; never prompts")
+    add("--set", metavar="KEY=VALUE", action="append", default=[], help="override one answer; repeatable")
+    add("--review", action="store_true", help="open the wizard filled in from those answers")
+    add(
+        "--dry-run", action="store_true", help="show answers, steps, needs and time; run and download nothing"
+    )
+    add(
+        "--sysroot",
+        metavar="DIR",
+        type=Path,
+        help="with --dry-run: plan for the machine whose /proc and /sys are here",
+    )
+    add("--save", metavar="NAME", help="also save the answers as a profile")
+    add("--out", metavar="DIR", type=Path, help="the run's folder (default: under the user data directory)")
+    add_launch_arguments(parser)
+    add_terminal_arguments(parser)
+
+
+def add_launch_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--detach", action="store_true", help="return as soon as the run has started")
+    add("--offline", action="store_true", help="open no network connection for sources")
+    add(
+        "--allow",
+        metavar="WHAT",
+        action="append",
+        default=[],
+        help="consent to something dangerous; repeatable",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    headless = args.dry_run or (args.answers is not None and not args.review)
+    if args.sysroot and not args.dry_run:
+        raise BadInput("--sysroot describes another machine, so it goes only with --dry-run")
+    if not headless and (args.detach or args.save):
+        raise BadInput("--detach and --save go with --answers, as in: benchwiz --answers quick --detach")
+    if not headless:
+        announce_loading(args)
+    interview = _interview(args)
+    if headless:
+        return _replay(args, interview)
+    if not wants_lines(args):
+        return open_screens(args, interview)
+    from wizard.cli.watching import conclude
+    from wizard.line.wizard import guide
+
+    run_folder = guide(interview, out=args.out, review=args.review, json=args.json)
+    return conclude(run_folder, args, plain=True) if run_folder else EXIT_DONE
+
+
+def _interview(args: argparse.Namespace) -> Interview:
+    from wizard.interview.answer_files import read_override
+    from wizard.interview.interview import Interview
+    from wizard.interview.profiles import DEFAULT_PROFILE, read_answers
+    from wizard.probe.machine import detect
+
+    overrides = dict(map(read_override, args.set))
+    given = read_answers(DEFAULT_PROFILE if args.answers is None else args.answers)
+    machine = detect(args.sysroot, measure=not args.dry_run)
+    return Interview(
+        machine, given, overrides=overrides, offline=args.offline, allowed=args.allow, local=not args.sysroot
+    )
+
+
+def _replay(args: argparse.Namespace, interview: Interview) -> int:
+    plan = interview.plan()
+    if args.save:
+        from wizard.interview.profiles import save_profile
+
+        say(f"Saved {save_profile(args.save, interview)}")
+    if args.dry_run:
+        from wizard.cli.dry_run import show_plan
+
+        show_plan(interview, plan, as_json=args.json)
+        return EXIT_DONE
+    from wizard.cli.watching import watch_headless
+    from wizard.runner.launch import start_run
+
+    return watch_headless(start_run(interview, args.out, say), args)

@@ -1,0 +1,101 @@
+"""benchwiz suites"""
+
+from __future__ import annotations
+
+import argparse
+import textwrap
+from typing import Any
+
+from wizard.catalog import all_suites, load_suite
+from wizard.cli.dry_run import need_document
+from wizard.cli.output import print_json, say, say_lines, text_width
+from wizard.interview.interview import Interview
+from wizard.model.errors import EXIT_DONE
+from wizard.model.machine import Machine
+from wizard.model.suite import Suite
+from wizard.probe.machine import detect
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name", metavar="NAME", nargs="?", help="show this suite's sources, needs and questions"
+    )
+    parser.add_argument("--offline", action="store_true", help="judge by the sources that need no network")
+
+
+def run(args: argparse.Namespace) -> int:
+    suites, machine = [load_suite(args.name)] if args.name else all_suites(), detect()
+    described = [_describe(suite, machine, args.offline) for suite in suites]
+    if args.json:
+        print_json({"suites": described})
+    elif args.name:
+        _show_one(described[0])
+    else:
+        for suite in described:
+            say(f"{suite['name']:13} {suite['summary']}")
+            _wrap(_readiness(suite), " " * 14)
+        say("\nQuestions and sources of one: benchwiz suites NAME")
+    return EXIT_DONE
+
+
+def _describe(suite: Suite, machine: Machine, offline: bool) -> dict[str, Any]:
+    interview = Interview(machine, {"suites": [suite.name]}, offline=offline)
+    problems = [f"{answer.key}: {answer.problem}" for answer in interview.problems()]
+    plan = None if problems else interview.plan()
+    return {
+        "name": suite.name,
+        "summary": suite.summary,
+        "can_run": plan is not None and not plan.missing,
+        "tried": any(source.tried for source in suite.sources),
+        "problems": problems,
+        "needs": [need_document(need, machine.package_manager) for need in (plan.needs if plan else ())],
+        "estimate_seconds": plan and round(plan.estimate_seconds, 1),
+        "sources": [
+            {
+                name: getattr(source, name)
+                for name in ("kind", "summary", "version", "licence", "sha256", "tried")
+            }
+            for source in suite.sources
+        ],
+        "questions": [
+            {
+                "key": key,
+                "title": answer.question.title,
+                "help": answer.question.help,
+                "takes": answer.question.kind.hint,
+                "options": answer.question.kind.options,
+                "suggestion": answer.value,
+                "shown": answer.shown,
+                "reason": answer.reason,
+            }
+            for key, answer in interview.answers.items()
+            if key.startswith(f"{suite.name}.")
+        ],
+        "publishing": suite.publishing,
+    }
+
+
+def _readiness(suite: dict[str, Any]) -> str:
+    missing = [f"{n['name']} ({n['remedy']})" for n in suite["needs"] if not n["met"] and not n["optional"]]
+    state = "ready" if suite["can_run"] else "needs " + "; ".join(missing + suite["problems"])
+    return state if suite["tried"] else f"{state}; tried only on a stand-in, not the real program"
+
+
+def _show_one(suite: dict[str, Any]) -> None:
+    say(f"{suite['name']}: {suite['summary']}")
+    _wrap(f"Here: {_readiness(suite)}", "")
+    say("\nSources")
+    for source in suite["sources"]:
+        tried = "run against the real program" if source["tried"] else "not run against the real program"
+        _wrap(f"{source['kind']}: {source['summary']} ({tried})", "  ")
+    say("\nQuestions")
+    for question in suite["questions"]:
+        _wrap(f"{question['key']} = {question['shown'] or 'none'}  ({question['reason']})", "  ")
+        _wrap(f"{question['help']} Takes {question['takes']}.", "      ")
+    if suite["publishing"]:
+        say()
+        _wrap(f"Publishing: {suite['publishing']}", "")
+
+
+def _wrap(text: str, indent: str) -> None:
+    say_lines(textwrap.wrap(text, text_width(), initial_indent=indent, subsequent_indent=indent))

@@ -1,0 +1,43 @@
+"""Following a run to its end from the command line, and showing its results."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from wizard.cli.output import print_json, say, say_lines, text_width
+from wizard.line.progress import follow
+from wizard.model.errors import EXIT_DONE
+
+
+def watch_headless(run: Path, args: argparse.Namespace) -> int:
+    if args.detach:
+        say(f"Started {run}\nWatch it with: benchwiz attach")
+        if args.json:
+            show_run(run, as_json=True)
+        return EXIT_DONE
+    follow(run, say)
+    return conclude(run, args)
+
+
+def conclude(run: Path, args: argparse.Namespace, *, plain: bool = False) -> int:
+    say()
+    return show_run(run, as_json=args.json, plain=plain)
+
+
+def show_run(path: Path, *, as_json: bool, details: bool = False, plain: bool = False) -> int:
+    """Gives the run's own exit status."""
+    # Loaded only now, so that a viewer is small while the run measures.
+    from wizard.analysis.document import run_document
+    from wizard.analysis.results import load_run
+    from wizard.report.text import result_lines
+
+    run = load_run(path)
+    if as_json:
+        print_json(run_document(run))
+        return run.exit_status
+    lines = [*result_lines(run, text_width(), details=details), "", f"Kept in {path}"]
+    if run.status in ("stopped", "interrupted"):
+        lines.append(f"Carry on with: benchwiz resume {run.header.id}")
+    say_lines(line.encode("ascii", "replace").decode() if plain else line for line in lines)
+    return run.exit_status

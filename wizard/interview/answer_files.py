@@ -1,0 +1,110 @@
+"""Reading answers: TOML files, tools' own configuration files, and --set."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from wizard.catalog import all_suites
+from wizard.model.errors import BadInput
+from wizard.model.run import FORMAT
+from wizard.model.text import MIB
+
+LARGEST_FILE = MIB
+DEEPEST_NESTING = 8
+
+
+def read_answers(path: Path) -> dict[str, Any]:
+    """Raw values by dotted key."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LARGEST_FILE + 1)
+        if len(raw) > LARGEST_FILE:
+            raise BadInput(f"{path} is over 1 MiB, which is too large for an answers file")
+        text = raw.decode("utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    try:
+        answers = _read_text(text)
+    except (ValueError, BadInput) as error:
+        raise BadInput(f"{path}: {error}") from None
+    if not answers:
+        raise BadInput(f'{path} holds no answers; the least is a line such as suites = ["stream"]')
+    return answers
+
+
+def _read_text(text: str) -> dict[str, Any]:
+    try:
+        answers = _flatten(_load_toml(text))
+    except tomli.TOMLDecodeError as error:
+        if (config := _read_config(text)) is None:
+            raise ValueError(
+                f"not valid TOML: {error}; text needs quotes, and a remark starts with #"
+            ) from None
+        return config
+    # A shell configuration in which every value is quoted is valid TOML too.
+    if not any("." in key or key == "suites" for key in answers):
+        answers = _read_config(text) or answers
+    stated = answers.pop("format", FORMAT)
+    if str(stated) != str(FORMAT):
+        raise ValueError(
+            f"format = {stated!r} is not known; this benchwiz reads format {FORMAT}, so upgrade it"
+        )
+    return answers
+
+
+def _load_toml(text: str) -> dict[str, Any]:
+    too_deep = ValueError(f"values are nested more than {DEEPEST_NESTING} deep")
+    try:
+        document = tomli.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    level: list[Any] = [document]
+    for _ in range(DEEPEST_NESTING + 1):
+        nested = (value for value in level if isinstance(value, (dict, list)))
+        level = [item for value in nested for item in (value.values() if isinstance(value, dict) else value)]
+    if level:
+        raise too_deep
+    return document
+
+
+def _read_config(text: str) -> dict[str, Any] | None:
+    for suite in all_suites():
+        if suite.read_config and (answers := suite.read_config(text)) is not None:
+            return {"suites": [suite.name], **answers}
+    return None
+
+
+def _normal(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def _flatten(document: Mapping[str, Any]) -> dict[str, Any]:
+    answers: dict[str, Any] = {}
+    for name, value in document.items():
+        is_table = isinstance(value, dict) and _normal(name) != "variants"
+        for key, item in (
+            {f"{name}.{key}": item for key, item in value.items()}.items() if is_table else [(name, value)]
+        ):
+            if _normal(key) in answers:
+                raise ValueError(f"{_normal(key)} is given twice; remove one")
+            answers[_normal(key)] = item
+    return answers
+
+
+def read_override(setting: str) -> tuple[str, Any]:
+    """KEY=VALUE, where the value is TOML, or else a bare string."""
+    key, equals, text = setting.partition("=")
+    if not equals or not key.strip():
+        raise BadInput(f"--set takes KEY=VALUE, such as --set repeat=5, not {setting!r}")
+    try:
+        value = _load_toml(f"value = {text}")["value"]
+    except ValueError:
+        value = text
+    # Every kind reads numbers from text, and a label such as 6.10 or 2026-01-31 must stay as typed.
+    return _normal(key), value if isinstance(value, (str, int, list, dict)) else text

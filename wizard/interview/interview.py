@@ -1,0 +1,209 @@
+"""The state of the questions: what was given, and what every answer therefore is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wizard.catalog import load_suite, suite_names
+from wizard.interview import load_questions, machine_questions, tuning_questions, variant_questions
+from wizard.interview.answer_files import read_answers
+from wizard.interview.run_questions import run_questions, source_questions
+from wizard.model.errors import BadInput, did_you_mean
+from wizard.model.machine import Machine
+from wizard.model.question import Answer, Question, Suggestion
+from wizard.model.setup import Setup
+from wizard.model.source import Source
+from wizard.plan.plan import Plan, make_plan
+from wizard.plan.request import Request
+from wizard.probe.storage import storage
+from wizard.sources.resolve import choose_source
+from wizard.store.paths import shipped_profiles_dir
+
+COMMON_PAGES = {
+    "machine": "Machine",
+    "run": "Run",
+    "loads": "Loads",
+    "tuning": "Preparing the machine",
+    "variants": "Compiler variants",
+}
+
+
+class Interview:
+    """What was given is kept even while its suite is not chosen, so going back loses nothing."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        given: Mapping[str, object] | None = None,
+        *,
+        overrides: Mapping[str, object] | None = None,
+        offline: bool = False,
+        allowed: Iterable[str] = (),
+        local: bool = True,
+        static: bool = False,
+    ) -> None:
+        self.detected = machine
+        self.request = Request(machine, {}, {}, offline, frozenset(allowed), local, static)
+        self.answers: dict[str, Answer] = {}
+        self._pages: dict[str, list[str]] = {}
+        self._given: dict[str, tuple[object, str]] = {}  # the raw value and its origin
+        self.load(given or {}, overrides)
+
+    @property
+    def machine(self) -> Machine:
+        return self.request.machine
+
+    @property
+    def suites(self) -> list[str]:
+        return list(self.answers["suites"].value)
+
+    def load(self, given: Mapping[str, object], overrides: Mapping[str, object] | None = None) -> None:
+        """Replaces every answer but the corrections typed for this machine."""
+        overrides = overrides or {}
+        self._check_keys([*given, *overrides])
+        typed = {k: v for k, v in self._given.items() if k.startswith("machine.") and v[1] == "typed"}
+        self._given = {key: (raw, "file") for key, raw in given.items()}
+        self._given.update({**typed, **{key: (raw, "set") for key, raw in overrides.items()}})
+        self._resolve()
+
+    def set(self, key: str, raw: object) -> str | None:
+        """Takes an answer, or gives the problem with it and changes nothing. None resets it."""
+        before = dict(self._given)
+        self._given[key] = ("auto" if raw is None else raw, "typed")
+        self._resolve()
+        answer = self.answers.get(key)
+        if answer and answer.problem and not _is_auto(self._given[key][0]):
+            self._given = before
+            self._resolve()
+            return answer.problem
+        return None
+
+    def allow(self, word: str) -> None:
+        self.request = replace(self.request, allowed=self.request.allowed | {word})
+        self._resolve()
+
+    def page(self, name: str) -> list[Answer]:
+        return [self.answers[key] for key in self._pages[name] if self.answers[key].asked]
+
+    def page_of(self, key: str) -> str:
+        return next(name for name, keys in self._pages.items() if key in keys)
+
+    def offers(self, key: str) -> Mapping[str, Suggestion[Any]]:
+        offers, page = self.answers[key].question.offers, self.page_of(key)
+        return offers(self.request.setup("" if page in COMMON_PAGES else page)) if offers else {}
+
+    def problems(self) -> list[Answer]:
+        return [answer for answer in self.answers.values() if answer.problem]
+
+    def given_values(self) -> dict[str, Any]:
+        """The answers that are not suggestions."""
+        return {key: answer.value for key, answer in self.answers.items() if answer.origin != "suggested"}
+
+    def plan(self) -> Plan:
+        if problems := self.problems():
+            raise BadInput("\n".join(f"{answer.key}: {answer.problem}" for answer in problems))
+        return make_plan(self.request)
+
+    def _check_keys(self, keys: Iterable[str]) -> None:
+        common = [f"machine.{question.key}" for question in machine_questions.QUESTIONS]
+        common += (q.key for page in _common_questions(Suggestion([], "")).values() for q in page)
+        for key in keys:
+            table = key.partition(".")[0]
+            if key not in common and not (table in suite_names() and key in _suite_keys(table)):
+                known = [*common, *(known for name in suite_names() for known in _suite_keys(name))]
+                raise BadInput(f"unknown key {key}{_nearest_key(key, known)}")
+
+    def _resolve(self) -> None:
+        values: dict[str, Any] = {}
+        sources: dict[str, Source] = {}
+        self.answers, self._pages = {}, {}
+        self.request = replace(self.request, machine=self.detected, answers=values, sources=sources)
+        common = _common_questions(self._suggest_suites())
+        self._ask("machine", machine_questions.QUESTIONS, self.request.setup("machine"), {})
+        corrections = {key.partition(".")[2]: value for key, value in self.given_values().items()}
+        values.update(self.given_values())
+        self.request = replace(self.request, machine=machine_questions.corrected(self.detected, corrections))
+        for page, questions in common.items():
+            self._ask(page, questions, self.request.setup(), values)
+            if page == "run" and self.request.local and self.answers["scratch"].origin != "suggested":
+                self._move_scratch(values["scratch"], corrections)
+        for suite in map(load_suite, self.suites):
+            source, patches = source_questions(suite, self.request.offline)
+            self._ask(suite.name, [source], self.request.setup(suite.name), values)
+            answer = values[f"{suite.name}.source"]
+            sources[suite.name] = choose_source(suite, answer, self.machine, self.request.offline).value
+            self._ask(suite.name, [*suite.questions, patches], self.request.setup(suite.name), values)
+
+    def _move_scratch(self, folder: str, corrections: Mapping[str, Any]) -> None:
+        room = storage(Path(folder))
+        machine = replace(
+            self.machine,
+            scratch_dir=folder,
+            free_bytes=corrections.get("free_bytes", room.free_bytes),
+            filesystem=corrections.get("filesystem", room.filesystem),
+        )
+        self.request = replace(self.request, machine=machine)
+
+    def _suggest_suites(self) -> Suggestion[list[str]]:
+        tables = dict.fromkeys(key.partition(".")[0] for key in self._given)
+        if named := [table for table in tables if table in suite_names()]:
+            return Suggestion(named, "those that the answers speak of")
+        quick = read_answers(shipped_profiles_dir() / "quick.toml")["suites"]
+        return Suggestion(list(quick), "the quick profile: needs only a C compiler")
+
+    def _ask(
+        self, page: str, questions: Iterable[Question[Any]], setup: Setup, values: dict[str, Any]
+    ) -> None:
+        for question in questions:
+            key = f"{setup.suite}.{question.key}" if setup.suite else question.key
+            self.answers[key] = _answer(key, question, setup, *self._given.get(key, ("auto", "")))
+            values[key] = self.answers[key].value
+            self._pages.setdefault(page, []).append(key)
+
+
+def _common_questions(suites: Suggestion[list[str]]) -> Mapping[str, Iterable[Question[Any]]]:
+    return {
+        "run": run_questions(suites),
+        "loads": load_questions.QUESTIONS,
+        "tuning": tuning_questions.QUESTIONS,
+        "variants": variant_questions.QUESTIONS,
+    }
+
+
+def _suite_keys(name: str) -> list[str]:
+    return [f"{name}.{key}" for key in ("source", "patches", *(q.key for q in load_suite(name).questions))]
+
+
+def _nearest_key(key: str, known: list[str]) -> str:
+    # In TOML, a line added at the end of a file belongs to the last table: a common slip.
+    last = key.rpartition(".")[2]
+    if last != key and last in known:
+        return f"; {last} belongs above the first [table]"
+    return did_you_mean(key, known)
+
+
+def _is_auto(raw: object) -> bool:
+    return isinstance(raw, str) and raw.strip().lower() == "auto"
+
+
+def _answer(key: str, question: Question[Any], setup: Setup, raw: object, origin: str) -> Answer:
+    suggestion = question.suggest(setup)
+    asked = not question.when or question.when(setup)
+    suggested = Answer(key, question, suggestion.value, "suggested", suggestion, asked)
+    try:
+        answer = (
+            suggested if _is_auto(raw) else replace(suggested, value=question.kind.parse(raw), origin=origin)
+        )
+    except ValueError as error:
+        return replace(suggested, problem=str(error), asked=True)
+    if (
+        asked
+        and question.validate
+        and answer.value is not None
+        and (problem := question.validate(answer.value, setup))
+    ):
+        return replace(suggested, problem=problem)
+    return answer

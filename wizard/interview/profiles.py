@@ -1,0 +1,123 @@
+"""Named answer files: finding, listing and writing them."""
+
+from __future__ import annotations
+
+import os
+import re
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from wizard.interview import answer_files
+from wizard.interview.interview import Interview
+from wizard.model.errors import BadInput, did_you_mean
+from wizard.model.run import FORMAT
+from wizard.model.text import printable
+from wizard.store.files import write_whole
+from wizard.store.paths import profiles_dir, shipped_profiles_dir
+from wizard.store.runs import find_run
+
+RESOLVED_ANSWERS = "answers.toml"  # in a run folder
+DEFAULT_PROFILE = "quick"
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    summary: str
+    path: Path
+    shipped: bool
+
+
+def list_profiles() -> list[Profile]:
+    """The default first, then the user's own, which hide shipped ones of the same name."""
+    found: dict[str, Profile] = {}
+    for folder, shipped in ((profiles_dir(), False), (shipped_profiles_dir(), True)):
+        for path in sorted(folder.glob("*.toml")):
+            found.setdefault(path.stem.lower(), Profile(path.stem, _summary(path), path, shipped))
+    return sorted(found.values(), key=lambda profile: profile.name != DEFAULT_PROFILE)
+
+
+def _summary(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            first = file.readline(200)
+    except OSError as error:
+        return f"cannot be read: {error.strerror}"
+    return printable(first).strip("# \n") if first.startswith("#") else ""
+
+
+def find_answers(name: str | Path) -> Path:
+    """A file, a saved profile, a shipped one, or a run, in that order."""
+    if os.path.exists(name) and not os.path.isdir(name):
+        return Path(name)
+    profiles = {profile.name.lower(): profile.path for profile in list_profiles()}
+    if path := profiles.get(str(name).lower()):
+        return path
+    try:
+        return find_run(str(name)) / RESOLVED_ANSWERS
+    except BadInput:
+        nearest = did_you_mean(str(name), profiles) or " (benchwiz profiles lists them)"
+        raise BadInput(f"there is no answers file, profile or run {str(name)!r}{nearest}") from None
+
+
+def read_answers(name: str | Path) -> dict[str, Any]:
+    return answer_files.read_answers(find_answers(name))
+
+
+def profile_path(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.+-]{0,63}", name):
+        raise BadInput(f"{name!r} cannot name a profile; use up to 64 letters, digits, dots and dashes")
+    return profiles_dir() / f"{name.removesuffix('.toml')}.toml"
+
+
+def save_profile(name: str, interview: Interview) -> Path:
+    """A profile that this replaces is kept beside it, as NAME.toml.old."""
+    path, text = profile_path(name), profile_toml(interview)
+    try:
+        if path.exists():
+            path.with_name(f"{path.name}.old").write_bytes(path.read_bytes())
+        write_whole(path, text)
+    except OSError as error:
+        raise BadInput(f"cannot save {path}: {error.strerror}") from None
+    return path
+
+
+def profile_toml(interview: Interview) -> str:
+    """Accepted suggestions stay "auto", so that the profile replays rightly on another board."""
+    values: dict[str, Any] = {}
+    comments = {}
+    for key, answer in interview.answers.items():
+        suggested = answer.origin == "suggested" and key != "suites"
+        if suggested and (key.startswith("machine.") or not answer.asked):
+            continue
+        values[key] = "auto" if suggested else answer.value
+        comments[key] = f"{answer.question.title}: {answer.question.help} Takes {answer.question.kind.hint}."
+        if suggested:
+            comments[key] += f"\nWhen saved, auto gave {answer.shown or 'nothing'} ({answer.reason})."
+    heading = f'{", ".join(interview.suites)}\n"auto" means: suggest it on the machine that runs this.'
+    return answers_toml(values, heading, comments)
+
+
+def answers_toml(
+    values: Mapping[str, Any], heading: str = "", comments: Mapping[str, str] | None = None
+) -> str:
+    import tomlkit  # only writing needs it, and it is slow to load
+
+    def remark(text: str) -> str:
+        wrapped = (part for line in printable(text).splitlines() for part in textwrap.wrap(line, 77))
+        return "".join(f"# {line}\n" for line in wrapped)
+
+    tables = {"": f"{remark(heading)}format = {FORMAT}\n"}
+    for key, value in values.items():
+        if value is None:
+            continue
+        comment = "\n" + remark(comments[key]) if comments and key in comments else ""
+        table, _, name = key.rpartition(".")
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            tables[key] = (comment or "\n") + tomlkit.dumps({key: value})
+        else:
+            tables[table] = tables.get(table, f"\n[{table}]\n") + comment + tomlkit.dumps({name: value})
+    return "".join(tables.values())

@@ -1,0 +1,154 @@
+"""The questions that every run has, and those that the engine adds to every suite."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from wizard.catalog import all_suites, suite_names
+from wizard.model.kinds import Choices, FilePath, Integer, ListOf, Number, Text, Words
+from wizard.model.question import Question, Suggestion, always
+from wizard.model.setup import Setup
+from wizard.model.suite import Suite
+from wizard.model.text import MIB, show_size
+from wizard.probe.compiler import compiler
+from wizard.sources.resolve import choose_source
+
+_LARGEST_PATCH = 4 * MIB
+
+
+class _SuiteSummaries(Mapping[str, str]):
+    """Only showing the summaries loads every suite; checking a name loads none."""
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(suite_names())
+
+    def __len__(self) -> int:
+        return len(suite_names())
+
+    def __getitem__(self, name: str) -> str:
+        return {suite.name: suite.summary for suite in all_suites()}[name]
+
+
+def _suggest_scratch(setup: Setup) -> Suggestion[str]:
+    machine = setup.machine
+    room = f"{show_size(machine.free_bytes)} free on {machine.filesystem}" if machine.free_bytes else ""
+    return Suggestion(machine.scratch_dir or "/var/tmp", room or "the usual place for large temporary files")
+
+
+def _writable(folder: str, setup: Setup) -> str | None:
+    if setup.local and not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
+        return f"{folder!r} is not a folder that you can write in; make it, or choose another"
+    return None
+
+
+def _suggest_compiler(setup: Setup) -> Suggestion[str]:
+    found = compiler()
+    return Suggestion(shlex.join(found.command), found.version or "no C compiler was found")
+
+
+def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
+    return (
+        Question(
+            "suites",
+            "Suites",
+            "The benchmarks to run, in this order.",
+            Choices(_SuiteSummaries()),
+            lambda _: suites,
+        ),
+        Question(
+            "label",
+            "Label",
+            "A name for this run, such as rt-kernel. Commands take it in place of the id, and it heads "
+            "the run's column in comparisons.",
+            Text(),
+            always("", "none: the run goes by its id"),
+        ),
+        Question(
+            "repeat",
+            "Repeats",
+            "How often everything is measured. Every sample is kept, and the median is shown. A comparison "
+            "needs at least 4 a side to call a difference significant.",
+            Integer(1, 1000),
+            always(1, "the quickest; use 5 for figures that you will compare"),
+        ),
+        Question(
+            "cc",
+            "C compiler",
+            "Builds every suite that comes as source, unless a variant names another.",
+            Words("a command such as gcc or clang"),
+            _suggest_compiler,
+        ),
+        Question(
+            "scratch",
+            "Scratch folder",
+            "Steps work in a private folder inside this one, which is removed afterwards. File benchmarks "
+            "measure its file system.",
+            FilePath("a folder"),
+            _suggest_scratch,
+            _writable,
+        ),
+        Question(
+            "timeout_scale",
+            "Timeout scale",
+            "Multiplies every step's time limit. Raise it under an emulator, or if healthy steps time out.",
+            Number(0.001, 1000),
+            always(1.0, "limits already allow twenty times the estimate"),
+        ),
+    )
+
+
+def source_questions(suite: Suite, offline: bool) -> tuple[Question[Any], ...]:
+    def suggest(setup: Setup) -> Suggestion[str]:
+        chosen = choose_source(suite, "auto", setup.machine, offline)
+        return Suggestion(chosen.value.kind, chosen.reason)
+
+    def usable(answer: str, setup: Setup) -> str | None:
+        try:
+            choose_source(suite, answer, setup.machine, offline)
+        except ValueError as error:
+            return str(error)
+        return None
+
+    kinds = {source.kind: source.summary for source in suite.sources}
+    return (
+        Question(
+            "source",
+            "Source",
+            "Where the program comes from. A path may name an archive, a file or a folder; it is copied "
+            "and never changed. Nothing is installed system-wide.",
+            _SourceKind(f"{', '.join(kinds)}, or a path", kinds),
+            suggest,
+            usable,
+        ),
+        Question(
+            "patches",
+            "Your patches",
+            "Unified diffs, applied after ours to a private copy of the source, with one leading folder "
+            "stripped. One that does not apply stops the run before it starts.",
+            ListOf(FilePath("a patch file"), allow_empty=True),
+            always([], "none of your own"),
+            _patches_usable,
+        ),
+    )
+
+
+class _SourceKind(FilePath):
+    def parse(self, raw: object) -> str:
+        """A kind that this suite lacks stays a word, so that the message can say so."""
+        word = str(raw).strip().lower()
+        return word if word in ("builtin", "installed", "distro", "upstream") else super().parse(raw)
+
+
+def _patches_usable(files: list[str], setup: Setup) -> str | None:
+    if files and not setup.source.is_built:
+        return "an installed program cannot be patched; choose a source that is built"
+    for file in files:
+        if not (os.path.isfile(file) and os.access(file, os.R_OK)):
+            return f"cannot read the patch {file}"
+        if Path(file).stat().st_size > _LARGEST_PATCH:
+            return f"{file} is over {show_size(_LARGEST_PATCH)}; give the patched tree as the source instead"
+    return None

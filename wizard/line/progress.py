@@ -1,0 +1,150 @@
+"""A run's progress as plain lines. It sleeps on the journal, and seldom speaks during a step."""
+
+from __future__ import annotations
+
+import contextlib
+import select
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from wizard.analysis.live import LiveRun
+from wizard.model.results import Result
+from wizard.model.text import show_duration
+from wizard.report.text import metric_summary
+from wizard.runner.control import send
+from wizard.runner.pacing import Pacer, keep_off
+from wizard.store.watch import JournalWatch
+
+Say = Callable[[str], None]
+_TICK_SECONDS = 30
+_TESTS_EVERY_SECONDS = 10
+_HISTORY = 20
+_LEVELS = "_.-=+*#"
+
+
+class Progress:
+    def __init__(self, run: Path, say: Say) -> None:
+        self.live = LiveRun(run)
+        self.live.refresh()
+        self.still: bool | None = None  # None: as the running step asks
+        self._say, self._watch, self._pacer = say, JournalWatch(run), Pacer(_TICK_SECONDS, 600)
+        self._announced: set[str] = set()
+        self._loads: list[str] = []
+        self._activity: str | None = None
+        self._windows: list[float] = []
+        self._spoke = 0.0
+        self._due = 0.0
+
+    @property
+    def is_still(self) -> bool:
+        return any(step.still for step in self.live.running) if self.still is None else self.still
+
+    def begin(self) -> None:
+        self._say(f"Run {self.live.header.id}")
+        for finding in self.live.header.findings:
+            self._say(f"Warning: {finding.message}")
+        self.update()
+
+    def wait(self, *others: int) -> bool:
+        """Sleeps until the run moves on, or one of `others` is readable; says whether one is."""
+        timeout = None if self.is_still else max(0, self._due - time.monotonic())
+        ready = select.select([self._watch.fileno(), *others], [], [], timeout)[0]
+        if self._watch.fileno() in ready:
+            self.update()
+        elif not ready:
+            self.tell_time()
+        return any(each in ready for each in others)
+
+    def update(self) -> None:
+        self._watch.drain()
+        for result in self.live.refresh():
+            self._finished(result)
+        if self.live.loads_on != self._loads and self.live.status == "running":
+            self._loads = self.live.loads_on
+            self._say(f"Loads on: {', '.join(self._loads) or 'none'}")
+        if self.live.activity != self._activity:
+            self._activity = self.live.activity
+            if self._activity:
+                self._say(self._activity)
+        for step in self.live.running:
+            if step.id not in self._announced:
+                self._started(step)
+        keep_off(cpu for step in self.live.running for cpu in step.cpus)
+
+    def tell_time(self) -> None:
+        live = self.live
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in live.verdict_counts.items())
+        times = (
+            f"{show_duration(live.elapsed_seconds)} gone, about {show_duration(live.remaining_seconds)} left"
+        )
+        self._line(f"{self._position()} {times}{counts and '; '}{counts}")
+
+    def _position(self) -> str:
+        total = len(self.live.steps)
+        return f"[{min(total, self.live.finished_count + 1)}/{total}]"
+
+    def _line(self, text: str) -> None:
+        self._say(text)
+        self._spoke = time.monotonic()
+        self._due = self._spoke + self._pacer.next_delay()
+
+    def _started(self, step: Result) -> None:
+        if step.role == "test" or step.window:
+            # Thousands of short tests would flood a slow line.
+            if step.role == "test" and time.monotonic() - self._spoke > _TESTS_EVERY_SECONDS:
+                self.tell_time()
+            self._due = max(self._due, time.monotonic() + _TICK_SECONDS)
+            return
+        self._announced.add(step.id)
+        left = show_duration(self.live.remaining_seconds)
+        self._line(f"{self._position()} {_name(step)}; {left} left")
+        if self.is_still and step.expected_seconds > _TICK_SECONDS:
+            ends = time.strftime("%H:%M:%S", time.localtime(time.time() + step.expected_seconds))
+            self._say(f"    Keeping still until about {ends}")
+
+    def _finished(self, result: Result) -> None:
+        lead = "    " if result.id in self._announced else f"    {_name(result)}: "
+        self._announced.discard(result.id)
+        if result.window and result.metrics:
+            self._say(self._window(result))
+        elif result.verdicts and result.role == "test":
+            for verdict in [v for v in result.verdicts if v.verdict not in ("pass", "skip")][:10]:
+                self._say(f"    {verdict.name}: {verdict.verdict}")
+        elif result.status != "ok":
+            self._say(f"{lead}{result.status}: {result.reason}")
+        elif result.metrics or result.verdicts:
+            self._say(lead + metric_summary(result) + " (disturbed)" * (result.trust == "disturbed"))
+
+    def _window(self, result: Result) -> str:
+        metric = result.metrics[0]
+        self._windows.append(metric.value)
+        worst, recent = max(self._windows), self._windows[-_HISTORY:]
+        history = "".join(_LEVELS[round(value / (max(recent) or 1) * (len(_LEVELS) - 1))] for value in recent)
+        return f"{metric.value:6g} {metric.unit} worst {worst:g} {history}"
+
+    def close(self) -> None:
+        self._watch.close()
+        keep_off(())
+
+
+def _name(step: Result) -> str:
+    plain = ("default", "idle")
+    context = [str(value) for value in step.cell.values() if value not in plain]
+    context += [f"repeat {step.repeat}"] * (step.repeat > 1)
+    return f"{step.suite}: {step.title}" + (f" ({', '.join(context)})" if context else "")
+
+
+def follow(run: Path, say: Say) -> None:
+    """Never reads the keyboard. Ctrl-C stops the run; a second one leaves it to finish stopping alone."""
+    with contextlib.closing(Progress(run, say)) as progress:
+        try:
+            progress.begin()
+            while progress.live.status == "running":
+                progress.wait()
+        except KeyboardInterrupt:
+            send(run, "stop")
+            say("Stopping ...")
+            progress.update()
+            while progress.live.status == "running":
+                progress.wait()

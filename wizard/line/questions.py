@@ -1,0 +1,54 @@
+"""A page of questions as numbered lines, and one question as a prompt."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from wizard.interview.interview import Interview
+from wizard.line.console import Console
+from wizard.model.kinds import ListOf, Records
+from wizard.model.question import Answer
+
+
+def show_page(console: Console, answers: Sequence[Answer]) -> None:
+    for number, answer in enumerate(answers, 1):
+        line = f"{number:2} {answer.question.title}: {answer.shown or 'none'} ({answer.reason})"
+        console.wrap(line, hang="     ")
+        if answer.problem:
+            console.wrap(f"Problem: {answer.problem}", "     ")
+
+
+def ask_question(console: Console, interview: Interview, key: str) -> None:
+    """Until the answer is valid, or left as it was."""
+    answer = interview.answers[key]
+    question, kind = answer.question, answer.question.kind
+    console.wrap(f"{question.title} ({key}): {question.help}")
+    if answer.suggestion.value is not None:
+        console.wrap(
+            f"auto: {kind.show(answer.suggestion.value) or 'none'} ({answer.suggestion.reason})", "  ", "    "
+        )
+    offers = interview.offers(key)
+    for name, about in (*kind.options.items(), *((name, offer.reason) for name, offer in offers.items())):
+        console.wrap(f"{name}: {about}" if about else name, "  ", "    ")
+    takes = "the name of a set, or new" if isinstance(kind, Records) else kind.hint
+    if kind.options:
+        takes = "names with commas between" if isinstance(kind, ListOf) else takes
+    console.wrap(f"Type {takes}; auto takes the suggestion, Enter keeps it.")
+    while typed := console.ask(f"{question.title} [{answer.shown}]:"):
+        raw: object = offers[typed].value if typed in offers else typed
+        if isinstance(kind, Records) and typed.lower() == "new":
+            raw = _with_record(console, kind, answer.value)
+        if not (problem := interview.set(key, raw)):
+            return
+        console.wrap(f"Not taken: {problem}")
+
+
+def _with_record(console: Console, kind: Records, records: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """One more record; one of the same name is replaced."""
+    record = {}
+    for name, (_, about) in kind.fields.items():
+        console.wrap(about, "  ")
+        if typed := console.ask(f"{name}:"):
+            record[name] = typed
+    return [*(old for old in records if old["name"] != record.get("name")), record]

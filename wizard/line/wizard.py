@@ -1,0 +1,189 @@
+"""The whole job in line prompts: machine, profile, each suite's questions, review, run."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from wizard.interview.interview import COMMON_PAGES, Interview
+from wizard.interview.profiles import list_profiles, read_answers, save_profile
+from wizard.line.console import WIDTH, Console
+from wizard.line.questions import ask_question, show_page
+from wizard.line.steering import steer
+from wizard.model.errors import BadInput
+from wizard.plan.plan import Plan
+from wizard.report.review import review_lines
+from wizard.runner.launch import resume_plan, resume_run, start_run
+from wizard.store.runs import iter_runs, live_run
+
+_REVIEW = "review"
+_SIDE_PAGES = {"l": "loads", "t": "tuning", "v": "variants"}
+_HELP = (
+    "Enter goes on. A number changes that answer, ?number explains it, and KEY=VALUE sets any. "
+    "b back, r review, p load a profile, s save as a profile, l loads, t prepare the machine, "
+    "v compiler variants, d show the patches, q quit."
+)
+
+
+class _Quit(Exception):
+    pass
+
+
+def guide(interview: Interview, *, out: Path | None, review: bool, json: bool) -> Path | None:
+    """Gives the run that has ended, or None if the user left before that."""
+    console = Console(json=json)
+    try:
+        run = _earlier_run(console, interview) or _Wizard(console, interview, out, review).start()
+    except _Quit:
+        return None
+    return run if steer(console, run) else None
+
+
+def _earlier_run(console: Console, interview: Interview) -> Path | None:
+    if run := live_run():
+        return run if _agrees(console, f"Run {run.name} is going. Watch it?") else None
+    last = next(iter_runs(), None)
+    if (
+        not last
+        or last.status != "interrupted"
+        or not _agrees(console, f"Run {last.id} was cut off. Resume it?")
+    ):
+        return None
+    allowed, offline = set(interview.request.allowed), interview.request.offline
+    try:
+        allowed.update(_consents(console, resume_plan(last.path, allowed=allowed, offline=offline)))
+        return resume_run(last.path, console.say, allowed=allowed, offline=offline)
+    except BadInput as error:
+        console.wrap(f"Cannot resume: {error}")
+        return None
+
+
+def _agrees(console: Console, question: str) -> bool:
+    return not console.ask(f"{question} [yes]").lower().startswith(("n", "q"))
+
+
+def _consents(console: Console, plan: Plan) -> list[str]:
+    given = []
+    for need in plan.missing:
+        if need.consent:
+            console.wrap(f"Dangerous: {need.why}")
+            if console.ask(f"To allow it, type {need.consent}:") == need.consent:
+                given.append(need.consent)
+    return given
+
+
+class _Wizard:
+    def __init__(self, console: Console, interview: Interview, out: Path | None, review: bool) -> None:
+        self._console, self._interview, self._out = console, interview, out
+        self._page = _REVIEW if review else "machine"
+        self._came_from = "run"  # where a side page leads back to
+
+    def start(self) -> Path:
+        self._console.wrap(f"benchwiz. {_HELP}")
+        while True:
+            try:
+                if run := self._visit():
+                    return run
+            except BadInput as error:
+                if self._console.closed:
+                    raise
+                self._console.lines(f"! {line}" for line in str(error).splitlines())
+                self._await_move()
+
+    def _visit(self) -> Path | None:
+        """Shows the page, and takes commands until one leads elsewhere or changes it."""
+        console, interview = self._console, self._interview
+        if self._page == _REVIEW and interview.problems():
+            self._page = interview.page_of(interview.problems()[0].key)
+        console.say(f"\n== {COMMON_PAGES.get(self._page, self._page.replace(_REVIEW, 'Review'))} ==")
+        if self._page == _REVIEW:
+            console.lines(review_lines(interview.plan(), WIDTH))
+        else:
+            show_page(console, interview.page(self._page))
+        if self._page == "run":
+            console.say("   p profiles, l loads, t prepare the machine, v compiler variants")
+        return self._launch() if self._await_move() else None
+
+    def _await_move(self) -> bool:
+        """True if the user wants to start the run."""
+        action = "starts the run" if self._page == _REVIEW else "goes on"
+        while True:
+            typed = self._console.ask(f"Enter {action}, ? for help >")
+            if not typed and self._page == _REVIEW:
+                return True
+            try:
+                if self._obey(typed):
+                    return False
+            except BadInput as error:
+                if self._console.closed:
+                    raise
+                self._console.wrap(f"! {error}")
+
+    def _obey(self, typed: str) -> bool:
+        """True if the page must be shown anew."""
+        console, interview, command = self._console, self._interview, typed.lower()
+        answers = [] if self._page == _REVIEW else interview.page(self._page)
+        numbered = {str(number): answer for number, answer in enumerate(answers, 1)}
+        if command in ("", "b", "back"):
+            self._turn(-1 if command else 1)
+        elif command in ("r", _REVIEW):
+            self._page = _REVIEW
+        elif command in _SIDE_PAGES:
+            self._came_from = self._came_from if self._page in _SIDE_PAGES.values() else self._page
+            self._page = _SIDE_PAGES[command]
+        elif command in numbered:
+            ask_question(console, interview, numbered[command].key)
+        elif "=" in typed:
+            self._set(*typed.split("=", 1))
+        elif command == "p":
+            self._load_profile()
+        elif command in ("q", "quit"):
+            raise _Quit
+        else:
+            self._tell(command, {f"?{number}": answer.question.help for number, answer in numbered.items()})
+            return False
+        return True
+
+    def _tell(self, command: str, helps: dict[str, str]) -> None:
+        console, interview = self._console, self._interview
+        if command == "s":
+            if name := console.ask("Name of the profile:"):
+                console.wrap(
+                    f"Saved {save_profile(name, interview)}; replay it with: benchwiz --answers {name}"
+                )
+        elif command == "d":
+            patches = {
+                p["name"]: p["text"] for build in interview.plan().builds for p in build.record.patches
+            }
+            console.say("\n".join(f"== {name} ==\n{text}" for name, text in patches.items()) or "No patches.")
+        else:
+            console.wrap(helps.get(command.replace(" ", ""), _HELP))
+
+    def _turn(self, direction: int) -> None:
+        pages = ["machine", "run", *self._interview.suites, _REVIEW]
+        if self._page in pages:
+            self._page = pages[max(0, pages.index(self._page) + direction)]
+        else:
+            self._page = self._came_from if self._came_from in pages else "run"
+
+    def _set(self, key: str, value: str) -> None:
+        key = key.strip().lower()
+        key = next((k for k in (key, f"{self._page}.{key}") if k in self._interview.answers), "")
+        if not key:
+            raise BadInput("no question of the chosen suites has that key")
+        if problem := self._interview.set(key, value):
+            raise BadInput(f"Not taken: {problem}")
+        if self._page not in (*COMMON_PAGES, *self._interview.suites, _REVIEW):
+            self._page = "run"
+
+    def _load_profile(self) -> None:
+        profiles = {str(number): profile for number, profile in enumerate(list_profiles(), 1)}
+        for number, profile in profiles.items():
+            self._console.wrap(f"{number:>2} {profile.name}: {profile.summary}", hang="     ")
+        if typed := self._console.ask("Number, name or file (Enter for none):"):
+            self._interview.load(read_answers(profiles[typed].path if typed in profiles else typed))
+            self._page = "run"
+
+    def _launch(self) -> Path:
+        for word in _consents(self._console, self._interview.plan()):
+            self._interview.allow(word)
+        return start_run(self._interview, self._out, self._console.say)

@@ -1,0 +1,62 @@
+"""What a plan needs before it can start, and what is worth a warning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from wizard.model.need import Need, install_command
+from wizard.model.results import Finding
+from wizard.model.setup import Setup
+from wizard.plan.builds import Build
+from wizard.plan.loads import load_needs
+from wizard.plan.request import Request
+from wizard.probe.storage import storage
+from wizard.sources.resolve import source_need
+
+_COMPILER_PACKAGES = {"apt": "gcc libc6-dev", "apk": "gcc musl-dev", "*": "gcc"}
+
+
+def gather_needs(request: Request, builds: Sequence[Build]) -> list[Need]:
+    needs = [need for build in builds for need in _build_needs(request, build)]
+    distinct: dict[object, Need] = {}
+    for need in (*needs, *load_needs(request.setup())):
+        distinct.setdefault((need.name, need.met, need.optional), need)
+    return list(distinct.values())
+
+
+def _build_needs(request: Request, build: Build) -> Iterator[Need]:
+    if not build.cached:
+        yield source_need(build.suite, build.setup.source, request.machine, request.offline)
+        if build.steps:
+            yield _compiler_need(build.setup)
+    yield from build.suite.needs(build.setup)
+
+
+def _compiler_need(setup: Setup) -> Need:
+    name = " ".join(setup.compiler.command)
+    works = setup.compiler.found and setup.compiler.accepts()
+    return Need(f"a working C compiler ({name})", f"to build {setup.suite}", works, _COMPILER_PACKAGES)
+
+
+def explain_missing(missing: Iterable[Need], manager: str | None) -> list[str]:
+    """A line for each need, then one command that installs every package."""
+    lines, packaged = [], []
+    for need in missing:
+        if need.packages and not need.cure and not need.consent:
+            packaged.append(need)
+            lines.append(f"{need.name}: {need.why}")
+        else:
+            lines.append(f"{need.name}: {need.why}; {need.remedy(manager)}")
+    command = install_command(packaged, manager)
+    return [*lines, f"To install: {command}"] if command else lines
+
+
+def run_folder_warnings(folder: Path) -> list[Finding]:
+    filesystem = storage(folder).filesystem
+    if filesystem not in ("tmpfs", "ramfs"):
+        return []
+    message = (
+        f"The run folder is on {filesystem}, so a reboot loses the results; use --out to keep it on a disk."
+    )
+    return [Finding("volatile-run-folder", message)]

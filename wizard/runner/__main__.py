@@ -1,0 +1,49 @@
+"""The guard: the runner's parent, which outlives it however it dies.
+
+As a subreaper it inherits everything that the runner started, so nothing has to be registered in time.
+It holds the machine's lock and the journal's until the machine is as it was.
+Arguments: the run folder, and the inherited descriptor of its locked journal.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import sys
+from pathlib import Path
+
+from wizard.runner import processes
+from wizard.runner.undo import Undo
+from wizard.store.journal import Journal
+
+
+def guard(run: Path, journal: int) -> None:
+    processes.adopt_orphans()
+    # Blocked, not ignored, so that the runner and its steps do not inherit deafness.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+    undo = Undo.begin(run)
+    if not (runner := os.fork()):
+        from wizard.runner.lifetime import live  # after the fork, so that the guard stays small
+
+        live(run, journal, undo)
+        os._exit(0)
+    os.dup2(2, 1)
+    status = os.waitstatus_to_exitcode(os.waitpid(runner, 0)[1])
+    processes.end_descendants()
+    undo.finish()
+    if status:
+        reason = (
+            f"the runner was killed by signal {-status}"
+            if status < 0
+            else "the runner failed; see runner.log"
+        )
+        with contextlib.suppress(OSError):
+            Journal(journal).append("ended", status="interrupted", reason=reason, sync=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    if os.fork():  # the launcher reaps this first process at once, and is left with no child
+        os._exit(0)
+    guard(Path(sys.argv[1]), int(sys.argv[2]))

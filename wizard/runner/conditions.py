@@ -1,0 +1,72 @@
+"""The loads around a step: those of its cell, and those that the user has switched."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from wizard.analysis.parsed import marked
+from wizard.model.results import Finding, Result
+from wizard.plan.loads import load_kinds, load_name
+from wizard.runner.loads import Loads
+from wizard.runner.recorder import Recorder
+
+
+class Conditions:
+    def __init__(self, loads: Loads, recorder: Recorder) -> None:
+        self._loads, self._recorder = loads, recorder
+        self._planned: str | None = None
+        self._flipped: set[str] = set()  # lasts until the plan moves on to another load
+        self._cpus: Sequence[int] = ()
+        self._seconds = 0.0
+        self.toggles = 0
+
+    def prepare(self, planned: str | None, cpus: Sequence[int], seconds: float) -> None:
+        """`planned` is None for work that is never loaded, such as a build."""
+        if planned and self._planned and planned != self._planned:
+            self._flipped.clear()
+        self._planned, self._cpus, self._seconds = planned, cpus, seconds
+        self._switch()
+
+    def toggle(self, kind: str) -> None:
+        self._flipped ^= {kind}
+        self.toggles += 1
+        self._switch()
+        if kind in self._flipped and kind in self._loads.dead():
+            self._recorder.note([self._loads.death_finding(kind)])
+            self._flipped.remove(kind)
+
+    def _switch(self) -> None:
+        wanted = load_kinds(self._planned) ^ self._flipped if self._planned else set()
+        self._loads.switch(wanted, self._cpus, self._seconds)
+        self._announce()
+
+    def _announce(self) -> None:
+        if (on := sorted(self._loads.on)) != self._recorder.state.loads_on:
+            self._recorder.record("loads", on=on)
+
+    def labelled(self, result: Result) -> Result:
+        """With the loads that really run, not those that were planned."""
+        if not self._planned:
+            return result
+        load = {"load": load_name(load_kinds(self._planned) ^ self._flipped)}
+        labels = {**result.labels, **load, **self._loads.labels()}
+        return replace(result, cell={**result.cell, **load}, labels=labels)
+
+    def failures(self, result: Result) -> list[Finding]:
+        """A finding for each load that has died, or did not start, since `prepare`."""
+        deaths = [self._loads.death_finding(kind) for kind in self._loads.dead()]
+        self._announce()
+        return [replace(death, suite=result.suite, step=result.id) for death in deaths]
+
+    def judged(self, result: Result, toggles_before: int) -> Result:
+        """Marks a result whose loads did not last through it."""
+        if deaths := self.failures(result):
+            result = replace(result, trust="disturbed", findings=(*result.findings, *deaths))
+            return marked(result, "load-died", "a load died during it")
+        if self.toggles != toggles_before:
+            return marked(result, "toggled", "a load was switched during it")
+        return result
+
+    def close(self) -> None:
+        self._loads.close()

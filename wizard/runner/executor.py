@@ -1,0 +1,240 @@
+"""Runs steps, alone or side by side, and records what becomes of each."""
+
+from __future__ import annotations
+
+import errno
+import os
+import signal
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wizard.analysis.parsed import not_comparable, with_parsed
+from wizard.model.results import Finding, Output, Result
+from wizard.model.setup import Setup
+from wizard.model.step import Step
+from wizard.model.text import show_duration
+from wizard.plan.cells import Cell, show_command
+from wizard.runner import processes
+from wizard.runner.children import Children
+from wizard.runner.conditions import Conditions
+from wizard.runner.health import Health, Snapshot
+from wizard.runner.inbox import Inbox
+from wizard.runner.judging import Parser, judge
+from wizard.runner.loads import Loads
+from wizard.runner.pacing import keep_off
+from wizard.runner.recorder import DISK_FULL, Recorder, require_room
+from wizard.runner.tuning import Tuning
+from wizard.runner.undo import Undo
+from wizard.runner.worker import GRACE_SECONDS, TIDY_SECONDS, Outcome, Task, read_outcome, start_worker
+from wizard.store.files import sync_path
+from wizard.store.logs import log_name, read_log
+
+_SLOWER_UNDER_LOAD = 4
+_ENDING_SECONDS = GRACE_SECONDS + TIDY_SECONDS + 30
+
+
+class Stopped(Exception):
+    """The user stopped the run."""
+
+
+@dataclass
+class _Active:
+    cell: Cell
+    task: Task
+    result: Result
+    parse: Parser | None
+    snapshot: Snapshot
+    toggles: int
+    pid: int
+    pipe: int
+    started: float
+    deadline: float
+    cut: tuple[str, str] | None = None  # the status and reason, once we have asked it to end
+
+
+class Executor:
+    def __init__(self, setup: Setup, recorder: Recorder, undo: Undo, inbox: Inbox) -> None:
+        self._recorder, self._undo, self._inbox = recorder, undo, inbox
+        self._timeout_scale = setup.answers["timeout_scale"]
+        self._health = Health(setup.machine)
+        self.tuning = Tuning(setup, undo)
+        self.conditions = Conditions(Loads(setup, Children(undo), undo, recorder.run / "logs"), recorder)
+        self._active: list[_Active] = []
+        self._stopping = False
+
+    def run(self, cell: Cell, steps: Iterable[tuple[Step, Result]], parse: Parser | None) -> None:
+        for step, result in steps:
+            while self._active and len(self._active) >= min(
+                step.parallel, self._active[-1].task.step.parallel
+            ):
+                self._wait()
+            self._obey(self._inbox.wait(0))
+            if self._stopping:
+                break
+            self._start(cell, step, result, parse)
+        while self._active:
+            self._wait()
+        if self._stopping:
+            raise Stopped
+
+    def _start(self, cell: Cell, step: Step, result: Result, parse: Parser | None) -> None:
+        if step.skip:
+            self._recorder.record("step-finished", result=replace(result, status="skipped", reason=step.skip))
+            return
+        require_room(self._recorder.run)
+        limit = step.time_limit * self._timeout_scale
+        if cell.setup.load != "idle" and not step.timeout:
+            limit *= _SLOWER_UNDER_LOAD
+        if result.role == "measure" and not step.window:
+            result = with_parsed(result, self.tuning.before_step(self._pause))
+            if self._stopping:
+                return
+        self.conditions.prepare(None if cell.is_build else cell.setup.load, result.cpus, limit)
+        result = replace(
+            self.conditions.labelled(result), command=show_command(step), log=log_name(result.id)
+        )
+        if absent := self.conditions.failures(result):
+            result = replace(
+                result, status="failed", reason="its load did not start", log=None, findings=absent
+            )
+            self._recorder.record("step-finished", result=result)
+            return
+        try:
+            task = self._task(cell, step, result)
+        except OSError as error:
+            if error.errno in DISK_FULL:
+                raise
+            self._recorder.record("step-finished", result=replace(result, status="failed", reason=str(error)))
+            return
+        # Synced, so that a step that takes the machine down can be named afterwards.
+        self._recorder.record("step-started", result=result, sync=True)
+        keep_off(result.cpus)
+        snapshot, now = self._health.before(), time.monotonic()
+        pid, pipe = start_worker(task)
+        toggles = self.conditions.toggles
+        self._active.append(
+            _Active(cell, task, result, parse, snapshot, toggles, pid, pipe, now, now + limit)
+        )
+
+    def _task(self, cell: Cell, step: Step, result: Result) -> Task:
+        setup, log = cell.setup, self._recorder.run / log_name(result.id)
+        scratch = step.scratch or setup.scratch
+        log.parent.mkdir(parents=True, exist_ok=True)
+        self._undo.make_folder(scratch)
+        for path in step.temporary:
+            self._undo.claim(path)
+        env = {**os.environ, "LC_ALL": "C", **setup.variant.env}
+        if result.role == "measure" and setup.variant.preload:
+            env["LD_PRELOAD"] = setup.variant.preload
+        if not cell.is_build and setup.variant.profile:
+            env["GMON_OUT_PREFIX"] = str(profile_folder(self._recorder.run, result) / "gmon")
+        if result.role == "measure" and setup.variant.profile:
+            profile_folder(self._recorder.run, result).mkdir(exist_ok=True)
+        chosen = {name: value for name, value in {**env, **step.env}.items() if value is not None}
+        cwd = step.cwd or (setup.build_dir if cell.is_build else scratch)
+        return Task(step, log, cwd, scratch, chosen, result.cpus)
+
+    def _pause(self, seconds: float, text: str) -> bool:
+        self.conditions.prepare(None, (), 0)  # a loaded machine neither cools nor idles
+        if text != self._recorder.state.activity:
+            self._recorder.record("activity", text=text)
+        deadline = time.monotonic() + seconds
+        while not self._stopping and (left := deadline - time.monotonic()) > 0:
+            commands = self._inbox.wait(left)
+            self._obey(commands)
+            if "skip" in commands:
+                return False
+        return not self._stopping
+
+    def _wait(self) -> None:
+        """Sleeps until something happens to a running step."""
+        ended = [active for active in self._active if os.waitpid(active.pid, os.WNOHANG)[0]]
+        for active in ended:
+            self._active.remove(active)
+            self._finish(active, read_outcome(active.pipe))
+        if ended:
+            return
+        for active in self._active:
+            if time.monotonic() < active.deadline:
+                continue
+            if active.cut:
+                processes.send_signal([*processes.descendants(active.pid), active.pid], signal.SIGKILL)
+                active.deadline += _ENDING_SECONDS
+            else:
+                limit = show_duration(active.deadline - active.started)
+                self._cut(active, "timeout", f"no end after {limit}; if it is only slow, raise timeout_scale")
+        self._obey(self._inbox.wait(min(active.deadline for active in self._active) - time.monotonic()))
+
+    def _obey(self, commands: Iterable[str]) -> None:
+        for command in commands:
+            if command == "stop":
+                self._stopping = True
+                for active in self._active:
+                    self._cut(active, "interrupted", "the run was stopped")
+            elif command == "skip":
+                for active in self._active[:1]:
+                    self._cut(active, "skipped", "you skipped it")
+            else:
+                self.conditions.toggle(command.removeprefix("toggle "))
+
+    def _cut(self, active: _Active, status: str, reason: str) -> None:
+        if not active.cut:
+            active.cut, active.deadline = (status, reason), time.monotonic() + _ENDING_SECONDS
+            os.kill(active.pid, signal.SIGTERM)
+
+    def _finish(self, active: _Active, outcome: Outcome) -> None:
+        task, result = active.task, active.result
+        seconds = round(time.monotonic() - active.started, 3)
+        health = self._health.after(active.snapshot, measuring=result.role == "measure", cpus=result.cpus)
+        for path in task.step.temporary:
+            self._undo.release(path)
+        status, reason = _ending(active, outcome)
+        messages = health.kernel_messages
+        result = replace(
+            result, status=status, reason=reason, seconds=seconds, exit_status=outcome.exit_status
+        )
+        ended = "timeout" if status == "timeout" else "exit"
+        output = Output(
+            read_log(task.log), result.key, task.step.labels, outcome.exit_status, ended, messages
+        )
+        result = judge(result, task.step, output, None if outcome.problem or outcome.skip else active.parse)
+        if result.role != "build":
+            result = with_parsed(
+                replace(result, trust=health.trust, kernel_messages=messages), health.findings
+            )
+        result = self.conditions.judged(result, active.toggles)
+        if active.cell.setup.variant.profile:
+            result = not_comparable(result, "built for profiling")
+        _raise_if_disk_filled(result, task)
+        if task.log.exists():
+            sync_path(task.log)
+        self._recorder.record("step-finished", result=result, sync=True)
+
+
+def _ending(active: _Active, outcome: Outcome) -> tuple[str, str | None]:
+    if outcome.skip:
+        return "skipped", outcome.skip
+    if active.cut and outcome.exit_status is None:
+        return active.cut
+    return ("failed", outcome.problem) if outcome.problem else ("ok", None)
+
+
+def _raise_if_disk_filled(result: Result, task: Task) -> None:
+    """A step that a full disk spoiled is left unfinished, so that resume runs it again."""
+    require_room(task.log.parent)
+    if result.failed:
+        require_room(task.scratch)
+        if any(os.strerror(errno.ENOSPC) in line for line in (result.reason or "", *result.log_tail)):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(task.cwd))
+
+
+def profile_folder(run: Path, result: Result) -> Path:
+    return (run / log_name(result.id)).with_suffix(".profile")
+
+
+def restore_findings(failures: Iterable[str]) -> list[Finding]:
+    return [
+        Finding("not-restored", f"benchwiz could not set {what} again; do it by hand.") for what in failures
+    ]

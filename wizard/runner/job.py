@@ -1,0 +1,31 @@
+"""What a launcher hands to the runner besides the run folder. It holds consent, so it is never stored."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from wizard.model.codec import from_json, to_json
+from wizard.model.source import Source
+
+
+class Job(NamedTuple):
+    sources: Mapping[str, Source]  # by suite
+    folders: Mapping[str, Mapping[str, str]]  # build folders, by suite and variant
+    allowed: frozenset[str]
+    retry: bool
+
+    def encode(self) -> bytes:
+        return json.dumps(to_json(self)).encode()
+
+    @classmethod
+    def decode(cls, raw: bytes) -> Job:
+        stored, folders, allowed, retry = json.loads(raw)
+        sources = {name: from_json(Source, data) for name, data in stored.items()}
+        sources = {
+            name: replace(source, path=source.path and Path(source.path)) for name, source in sources.items()
+        }
+        return cls(sources, folders, frozenset(allowed), retry)

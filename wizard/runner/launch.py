@@ -1,0 +1,156 @@
+"""Starts the runner as a detached process. All that can be refused is refused here, before anything runs."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wizard.catalog import load_suite
+from wizard.interview.interview import Interview
+from wizard.interview.profiles import RESOLVED_ANSWERS, answers_toml, profile_toml
+from wizard.model.errors import BadInput
+from wizard.model.text import MIB, show_size
+from wizard.plan.needs import run_folder_warnings
+from wizard.plan.plan import Plan, make_plan
+from wizard.plan.request import Request
+from wizard.probe.storage import storage
+from wizard.runner.job import Job
+from wizard.runner.lock import take_lock
+from wizard.runner.prepare import Progress, lay_out_builds
+from wizard.runner.survival import logout_warnings
+from wizard.runner.undo import replay_left_over
+from wizard.sources.resolve import choose_source
+from wizard.store import runs
+from wizard.store.files import write_whole
+from wizard.store.journal import Journal, open_for_writing
+from wizard.store.logs import log_tail
+
+RUNNER_LOG = "runner.log"
+_LEAST_FREE_BYTES = MIB
+
+
+def _silent(_: str) -> None:
+    pass
+
+
+def start_run(interview: Interview, out: Path | None = None, progress: Progress = _silent) -> Path:
+    """Returns the run's folder as soon as it has started."""
+    plan = interview.plan()
+    plan.require_needs()
+    folder = runs.check_run_folder(out)
+    _require_room(folder)
+    header = runs.new_header(
+        label=plan.answers["label"],
+        machine=plan.machine,
+        answers=plan.answers,
+        given=interview.given_values(),
+        findings=[*run_folder_warnings(folder), *logout_warnings()],
+    )
+    with _machine_lock(header.id) as lock:
+        plan = lay_out_builds(plan, progress)
+        header = replace(header, builds=[build.record for build in plan.builds])
+        run = runs.make_run_folder(header.id, out)
+        with _journal(run) as journal:
+            heading = f"The answers of run {header.id}, as resolved. This replays it exactly."
+            write_whole(run / RESOLVED_ANSWERS, answers_toml(header.answers, heading))
+            write_whole(run / "profile.toml", profile_toml(interview))
+            runs.write_header(run, header)
+            _spawn(run, _job(plan, retry=False), journal, lock)
+    return run
+
+
+def resume_run(
+    run: Path,
+    progress: Progress = _silent,
+    *,
+    allowed: Iterable[str] = (),
+    offline: bool = False,
+    retry: bool = False,
+) -> Path:
+    """Consent is asked anew: after a reboot, a device's name can mean another disk."""
+    plan = resume_plan(run, allowed=allowed, offline=offline)
+    plan.require_needs()
+    _require_room(run)
+    with _machine_lock(plan.request.run_id) as lock:
+        plan = lay_out_builds(plan, progress)
+        with _journal(run) as journal:
+            (run / runs.PID_FILE).unlink(missing_ok=True)
+            Journal(journal).append("resuming")
+            _spawn(run, _job(plan, retry), journal, lock)
+    return run
+
+
+def resume_plan(run: Path, *, allowed: Iterable[str] = (), offline: bool = False) -> Plan:
+    header = runs.read_header(run)
+    if header.imported:
+        raise BadInput(f"run {header.id} was imported, so there is nothing to resume")
+    if runs.run_status(run)[0] == "running":
+        raise BadInput(f"run {header.id} is still going; watch it with: benchwiz attach")
+    sources = {}
+    for name in header.answers["suites"]:
+        try:
+            answer = header.answers[f"{name}.source"]
+            sources[name] = choose_source(load_suite(name), answer, header.machine, offline).value
+        except ValueError as error:
+            raise BadInput(f"{name}.source: {error}") from None
+    try:
+        return make_plan(
+            Request(header.machine, header.answers, sources, offline, frozenset(allowed), run_id=header.id)
+        )
+    except OSError as error:
+        raise BadInput(f"this run needs {error.filename}: {error.strerror}") from None
+
+
+def _require_room(folder: Path) -> None:
+    free = storage(folder).free_bytes
+    if free is not None and free < _LEAST_FREE_BYTES:
+        raise BadInput(f"the disk of {folder} is full ({show_size(free)} free); make room, or use --out")
+
+
+@contextlib.contextmanager
+def _machine_lock(run_id: str) -> Iterator[Sequence[socket.socket]]:
+    with contextlib.ExitStack() as stack:
+        lock = [stack.enter_context(holder) for holder in take_lock(run_id)]
+        replay_left_over()
+        yield lock
+
+
+@contextlib.contextmanager
+def _journal(run: Path) -> Iterator[int]:
+    """Locked before the run is listed, so that it never looks interrupted while it starts."""
+    try:
+        descriptor = open_for_writing(run)
+        try:
+            yield descriptor
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise BadInput(f"cannot write in {run}: {error.strerror}; make room, or use --out") from None
+
+
+def _job(plan: Plan, retry: bool) -> Job:
+    folders: dict[str, dict[str, str]] = {}
+    for build in plan.builds:
+        folders.setdefault(build.suite.name, {})[build.setup.variant.name] = str(build.setup.build_dir)
+    return Job(plan.request.sources, folders, plan.request.allowed, retry)
+
+
+def _spawn(run: Path, job: Job, journal: int, lock: Sequence[socket.socket]) -> None:
+    with (run / RUNNER_LOG).open("ab") as log:
+        said = subprocess.run(
+            [sys.executable, "-m", "wizard.runner", run, str(journal)],
+            input=job.encode(),
+            stdout=subprocess.PIPE,
+            stderr=log,
+            cwd="/",
+            pass_fds=[journal, *(holder.fileno() for holder in lock)],
+            start_new_session=True,
+        ).stdout
+    if said != b"started":
+        raise BadInput(f"the runner did not start: {' '.join(log_tail(run / RUNNER_LOG, 1))}")

@@ -1,0 +1,74 @@
+"""One life of the runner, from its "started" event to its "ended" one."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from wizard.analysis.conclude import conclude
+from wizard.model.results import Conclusions, Finding
+from wizard.plan.request import Request
+from wizard.runner import processes
+from wizard.runner.executor import Executor, Stopped, restore_findings
+from wizard.runner.inbox import Inbox
+from wizard.runner.job import Job
+from wizard.runner.loop import Loop
+from wizard.runner.recorder import DISK_FULL, Recorder
+from wizard.runner.undo import Undo
+from wizard.store.files import write_whole
+from wizard.store.journal import boot_id
+from wizard.store.runs import PID_FILE, read_header
+
+
+def live(run: Path, journal: int, undo: Undo) -> None:
+    """Standard input holds the Job. Closing standard output tells the launcher that the run has started."""
+    processes.adopt_orphans()
+    inbox = Inbox()
+    processes.signal_when_parent_dies(signal.SIGTERM)
+    header, job, recorder = read_header(run), Job.decode(sys.stdin.buffer.read()), Recorder(run, journal)
+    request = Request(header.machine, header.answers, job.sources, allowed=job.allowed, run_id=header.id)
+    executor = Executor(request.setup(), recorder, undo, inbox)
+    write_whole(run / PID_FILE, f"{os.getpid()}\n")
+    recorder.record("started", boot=boot_id(), kernel=os.uname().release, sync=True)
+    with contextlib.suppress(BrokenPipeError):
+        os.write(1, b"started")
+    os.dup2(2, 1)
+    status, reason = None, None
+    try:
+        _note_new_kernel(recorder)
+        recorder.reserve_room()
+        Loop(request, job, recorder, executor).run()
+    except Stopped:
+        status = "stopped"
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in DISK_FULL:
+            status = "interrupted"
+            reason = f"the disk of {error.filename or run} is full; free some space, then resume the run"
+        else:
+            status, reason = "failed", f"the runner failed ({error!r}); see {run / 'runner.log'}"
+            traceback.print_exc()
+    recorder.release_room()
+    executor.conditions.close()
+    processes.end_descendants()
+    recorder.note(restore_findings(undo.replay()))
+    conclusions = conclude(header, recorder.state)
+    with contextlib.suppress(OSError):  # readers work them out again if the disk has no room for them
+        recorder.record("concluded", conclusions=conclusions)
+    recorder.record("ended", status=status or _verdict(recorder, conclusions), reason=reason, sync=True)
+
+
+def _note_new_kernel(recorder: Recorder) -> None:
+    first, now = recorder.state.first_kernel, os.uname().release
+    if first != now:
+        message = f"This run began on kernel {first} and was resumed on {now}; run it anew on one kernel."
+        recorder.note([Finding("not-comparable", message)])
+
+
+def _verdict(recorder: Recorder, conclusions: Conclusions) -> str:
+    results = [*recorder.state, *conclusions.derived]
+    findings = [*conclusions.findings, *(finding for result in results for finding in result.findings)]
+    return "failed" if any(r.failed for r in results) or any(f.fails for f in findings) else "complete"

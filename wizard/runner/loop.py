@@ -1,0 +1,169 @@
+"""The order of a run: every build, then each suite's cells, round by round.
+
+A resumed run is this same loop: it executes the keys that the journal lacks.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wizard.analysis.pooling import pool_metrics
+from wizard.analysis.trust import is_stable
+from wizard.catalog import load_suite
+from wizard.model.results import Done, Output, Result
+from wizard.model.setup import Setup
+from wizard.model.step import Step
+from wizard.model.suite import Suite, nothing
+from wizard.plan.cells import Cell, build_cell, cells_of, repeats_of
+from wizard.plan.request import Request
+from wizard.runner.executor import Executor, profile_folder
+from wizard.runner.job import Job
+from wizard.runner.judging import judge
+from wizard.runner.recorder import Recorder
+from wizard.store.files import BUILT_MARK, write_whole
+from wizard.store.logs import read_log
+from wizard.store.state import FINISHED
+from wizard.store.timings import Timings
+
+
+class Loop:
+    def __init__(self, request: Request, job: Job, recorder: Recorder, executor: Executor) -> None:
+        self._recorder, self._executor, self._state = recorder, executor, recorder.state
+        self._suites = [load_suite(name) for name in request.answers["suites"]]
+        self._variants = {suite.name: list(_setups(request, job, suite)) for suite in self._suites}
+        self._timings = {suite.name: Timings(suite.name) for suite in self._suites}
+        self._again = {step.id for step in self._state if job.retry and (step.failed or step.crashed)}
+        self._cap = request.answers.get("until_stable", 0)
+
+    def run(self) -> None:
+        builds = [build_cell(suite, setup) for suite in self._suites for setup in self._variants[suite.name]]
+        builds = [cell for cell in builds if not _is_ready(cell.setup)]
+        for cell in builds:
+            self._plan(cell, cell.suite.build(cell.setup))
+        for cell in (cell for suite in self._suites for cell in self._planned_cells(suite)):
+            self._plan(cell, self._lacking(cell), cell.later_seconds)
+        try:
+            for cell in builds:
+                self._build(cell)
+            self._recorder.note(self._executor.tuning.apply())
+            for suite in self._suites:
+                for cell in self._cells(suite):
+                    self._measure(cell)
+        finally:
+            for timings in self._timings.values():
+                timings.save()
+
+    def _planned_cells(self, suite: Suite) -> Iterator[Cell]:
+        variants = self._variants[suite.name]
+        return (
+            cell for repeat in repeats_of(suite, variants[0]) for cell in cells_of(suite, variants, repeat)
+        )
+
+    def _cells(self, suite: Suite) -> Iterator[Cell]:
+        yield from self._planned_cells(suite)
+        variants = self._variants[suite.name]
+        for repeat in range(repeats_of(suite, variants[0]).stop, self._cap + 1):
+            earlier = (step for step in self._state if step.suite == suite.name and step.repeat < repeat)
+            if not suite.repeats or is_stable(pool_metrics(earlier)):
+                return
+            yield from cells_of(suite, variants, repeat)
+
+    def _plan(self, cell: Cell, steps: Iterable[Step], later_seconds: float = 0) -> list[tuple[Step, Result]]:
+        planned = [(step, cell.pending(step, self._timings[cell.suite.name])) for step in steps]
+        self._recorder.plan(cell.id, [result for _, result in planned], later_seconds)
+        return planned
+
+    def _build(self, cell: Cell) -> None:
+        """A half-built folder was laid out afresh at launch, so every step runs whatever the journal says."""
+        planned = [] if _is_ready(cell.setup) else self._plan(cell, cell.suite.build(cell.setup))
+        for step, result in planned:
+            self._executor.run(cell, [(step, result)], None)
+            self._learn(cell, [(step, result)])
+            if self._state.step(result.id).status != "ok" and not step.skip:
+                break
+        else:
+            os.sync()  # a power cut must not leave the mark on programs that never reached the disk
+            write_whole(cell.setup.build_dir / BUILT_MARK, "")
+        self._plan(cell, [])
+
+    def _done(self, cell: Cell) -> Done:
+        steps = self._state.group(cell.id).values()
+        done = (
+            step for step in steps if (step.status in FINISHED or step.crashed) and step.role != "profile"
+        )
+        return {step.key: step for step in done if step.id not in self._again}
+
+    def _lacking(self, cell: Cell) -> list[Step]:
+        done = self._done(cell)
+        return list(
+            {step.key: step for step in cell.suite.measure(cell.setup, done) if step.key not in done}.values()
+        )
+
+    def _measure(self, cell: Cell) -> None:
+        if not _is_ready(cell.setup):
+            for _, result in self._plan(cell, self._lacking(cell)):
+                # Left unfinished, so that a resume runs it once the build is mended.
+                unbuilt = replace(
+                    result, status="interrupted", reason="not run, since its build did not succeed"
+                )
+                self._recorder.record("step-finished", result=unbuilt)
+            return
+        self._settle_crashes(cell)
+        while planned := self._plan(cell, self._lacking(cell)):
+            self._again.difference_update(result.id for _, result in planned)
+            self._executor.run(cell, planned, cell.suite.parse)
+            self._learn(cell, planned)
+            if cell.setup.variant.profile:
+                self._profile(cell, planned)
+        self._export(cell)
+
+    def _settle_crashes(self, cell: Cell) -> None:
+        """Lets the suite say what a step that took the machine down means, such as a crash verdict."""
+        for result in self._done(cell).values():
+            if result.crashed and not result.verdicts:
+                output = replace(self._output(result), ended="crash")
+                settled = judge(replace(result, findings=()), Step(result.key, ()), output, cell.suite.parse)
+                self._recorder.record("step-finished", result=settled, sync=True)
+
+    def _learn(self, cell: Cell, planned: Sequence[tuple[Step, Result]]) -> None:
+        for step, pending in planned:
+            result = self._state.step(pending.id)
+            if result.status == "ok" and result.trust != "disturbed" and result.seconds:
+                self._timings[cell.suite.name].learn(step.key, result.cell, step.seconds, result.seconds)
+
+    def _profile(self, cell: Cell, planned: Sequence[tuple[Step, Result]]) -> None:
+        from wizard.runner.profiling import parse_profile, profile_steps  # few runs need it
+
+        timings = self._timings[cell.suite.name]
+        for step, result in planned:
+            if result.role == "measure" and self._state.step(result.id).status == "ok":
+                steps = profile_steps(cell.setup, step, profile_folder(self._recorder.run, result))
+                extra = ((each, replace(cell.pending(each, timings), role="profile")) for each in steps)
+                self._executor.run(cell, extra, parse_profile)
+
+    def _output(self, result: Result) -> Output:
+        text = read_log(self._recorder.run / result.log) if result.log else ""
+        return Output(text, result.key, result.labels, result.exit_status)
+
+    def _export(self, cell: Cell) -> None:
+        if cell.suite.exports is not nothing:
+            outputs = [(result, self._output(result)) for result in self._done(cell).values()]
+            for name, text in cell.suite.exports(cell.setup, outputs):
+                write_whole(self._recorder.run / "exports" / cell.id / name, text)
+
+
+def _setups(request: Request, job: Job, suite: Suite) -> Iterator[Setup]:
+    if not request.sources[suite.name].is_built:
+        yield request.setup(suite.name)
+        return
+    for variant in request.variants:
+        yield replace(
+            request.setup(suite.name, variant), build_dir=Path(job.folders[suite.name][variant.name])
+        )
+
+
+def _is_ready(setup: Setup) -> bool:
+    return not setup.source.is_built or (setup.build_dir / BUILT_MARK).exists()

@@ -1,0 +1,61 @@
+"""The runner's side of the journal."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from wizard.model.codec import to_json
+from wizard.model.results import Finding, Result
+from wizard.model.text import KIB
+from wizard.store.journal import Journal, JournalReader
+from wizard.store.state import RunState
+
+_RESERVE = "reserve"
+_RESERVE_BYTES = 128 * KIB
+_LEAST_FREE_BYTES = 256 * KIB
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+
+
+def require_room(folder: Path) -> None:
+    room = os.statvfs(folder)
+    if (
+        room.f_blocks
+        and (room.f_bavail if os.geteuid() else room.f_bfree) * room.f_frsize < _LEAST_FREE_BYTES
+    ):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
+
+
+class Recorder:
+    """Keeps the same state that a reader of the journal would have."""
+
+    def __init__(self, run: Path, descriptor: int) -> None:
+        self.run = run
+        self.state = RunState()
+        self._journal = Journal(descriptor)
+        for event in JournalReader(run).read():
+            self.state.apply(event)
+
+    def record(self, event: str, *, sync: bool = False, **fields: Any) -> None:
+        self.state.apply(self._journal.append(event, sync=sync, **to_json(fields)))
+
+    def plan(self, group: str, steps: Sequence[Result], later_seconds: float = 0) -> None:
+        known = [step.id for step in self.state.group(group).values() if step.status == "pending"]
+        if known != [step.id for step in steps] or self.state.later_seconds.get(group) != later_seconds:
+            self.record("planned", group=group, steps=steps, later_seconds=later_seconds)
+
+    def note(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.record("finding", finding=finding)
+
+    def reserve_room(self) -> None:
+        """Room for the last words, should the disk fill."""
+        (self.run / _RESERVE).write_bytes(os.urandom(_RESERVE_BYTES))
+
+    def release_room(self) -> None:
+        with contextlib.suppress(OSError):
+            (self.run / _RESERVE).unlink()

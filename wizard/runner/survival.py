@@ -1,0 +1,25 @@
+"""Whether a detached run will outlive the login that started it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from wizard.model.results import Finding
+
+
+def logout_warnings(root: Path = Path("/")) -> list[Finding]:
+    """A session of our own does not escape systemd-logind, which spares only root by default."""
+    settings: list[str] = []
+    for path in (root / "etc/systemd/logind.conf", *sorted(root.glob("etc/systemd/logind.conf.d/*.conf"))):
+        with contextlib.suppress(OSError):
+            settings += re.findall(r"(?m)^\s*KillUserProcesses\s*=\s*(\w+)", path.read_text(errors="replace"))
+    if os.geteuid() == 0 or not settings or settings[-1].lower() not in ("yes", "true", "on", "1"):
+        return []
+    message = (
+        "This system ends a user's processes at logout (KillUserProcesses), so a hang-up would stop the run; "
+        "use loginctl enable-linger, and start with: systemd-run --user --scope benchwiz"
+    )
+    return [Finding("ends-at-logout", message)]

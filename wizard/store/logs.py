@@ -1,0 +1,50 @@
+"""The steps' raw logs. Reading one costs the same memory however large it is."""
+
+from __future__ import annotations
+
+import os
+import re
+import zlib
+from pathlib import Path
+
+from wizard.model.text import MIB, printable
+
+_TAIL_BYTES = 32 * 1024
+
+
+def log_name(step_id: str) -> str:
+    """Where a step's log goes, relative to the run folder."""
+    cell, _, key = step_id.partition("/")
+    return f"logs/{_file_name(cell)}/{_file_name(key)}.log"
+
+
+def _file_name(text: str) -> str:
+    safe = re.sub(r"[^\w.+-]|^\.", "_", text, flags=re.ASCII)[:100]
+    return safe if safe == text else f"{safe}-{zlib.crc32(text.encode()):08x}"
+
+
+def _text(raw: bytes) -> str:
+    return printable(re.sub("\r+\n?", "\n", raw.decode(errors="replace")))
+
+
+def read_log(path: Path) -> str:
+    """All of a log up to 2 MiB; of a longer one, the whole lines of its first and last MiB."""
+    try:
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size <= 2 * MIB:
+                return _text(file.read(2 * MIB))
+            head = _text(file.read(MIB).rpartition(b"\n")[0])
+            file.seek(-MIB, os.SEEK_END)
+            return head + "\n[...]\n" + _text(file.read(MIB).partition(b"\n")[2])
+    except FileNotFoundError:
+        return ""
+
+
+def log_tail(path: Path, count: int) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL_BYTES))
+            lines = _text(file.read(_TAIL_BYTES)).split("\n")
+    except FileNotFoundError:
+        return []
+    return [line.expandtabs()[:300] for line in lines if line.strip()][-count:]

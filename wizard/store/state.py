@@ -1,0 +1,95 @@
+"""Folds a journal's events into the state of its run. The runner and every viewer use this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from wizard.model.codec import from_json
+from wizard.model.results import Conclusions, Finding, Result
+from wizard.store.journal import Event
+
+CRASH_REASON = "suspected crash: the machine went down while this ran"
+FINISHED = ("ok", "failed", "timeout", "skipped")
+
+
+class RunState:
+    def __init__(self) -> None:
+        self._groups: dict[str, dict[str, Result]] = {}  # by cell or build, then by step id
+        self.later_seconds: dict[str, float] = {}  # by group: for steps that cannot be listed yet
+        self.started_at: dict[str, float] = {}  # of the running steps
+        self.findings: list[Finding] = []
+        self.conclusions: Conclusions | None = None
+        self.status: str | None = None  # once ended
+        self.reason: str | None = None
+        self.boot: str | None = None
+        self.first_kernel: str | None = None
+        self.loads_on: list[str] = []
+        self.activity: str | None = None
+        self.seconds = 0.0  # spent up to the last event
+        self.last_time: float | None = None
+
+    def __iter__(self) -> Iterator[Result]:
+        return (step for group in self._groups.values() for step in group.values())
+
+    def group(self, name: str) -> dict[str, Result]:
+        return self._groups.setdefault(name, {})
+
+    def step(self, step_id: str) -> Result:
+        return self._group_of(step_id)[step_id]
+
+    def _group_of(self, step_id: str) -> dict[str, Result]:
+        return self.group(step_id.partition("/")[0])
+
+    def apply(self, event: Event) -> Result | None:
+        """Gives the step that this event finishes, if any."""
+        kind = event["event"]
+        if kind == "resuming":  # only so that the journal no longer ends in "ended"
+            self.status = None
+            return None
+        if kind != "started" and self.last_time is not None:
+            self.seconds += event["time"] - self.last_time
+        self.last_time = event["time"]
+        if kind == "started":
+            self.cut_off(crashed=event["boot"] != self.boot)
+            self.first_kernel = self.first_kernel or event["kernel"]
+            self.boot, self.status, self.reason, self.conclusions = event["boot"], None, None, None
+        elif kind == "planned":
+            self._plan(event)
+        elif kind == "step-started":
+            self._put(replace(from_json(Result, event["result"]), status="running"))
+            self.started_at[event["result"]["id"]], self.activity = event["time"], None
+        elif kind == "step-finished":
+            self.started_at.pop(event["result"]["id"], None)
+            return self._put(from_json(Result, event["result"]))
+        elif kind == "loads":
+            self.loads_on = event["on"]
+        elif kind == "activity":
+            self.activity = event["text"]
+        elif kind == "finding":
+            self.findings.append(from_json(Finding, event["finding"]))
+        elif kind == "concluded":
+            self.conclusions = from_json(Conclusions, event["conclusions"])
+        elif kind == "ended":
+            self.cut_off(crashed=False)
+            self.status, self.reason = event["status"], event["reason"]
+        return None
+
+    def cut_off(self, *, crashed: bool) -> None:
+        """Settles the steps that were running when the runner vanished."""
+        reason = CRASH_REASON if crashed else "the runner ended while this ran"
+        for step_id in self.started_at:
+            self._put(replace(self.step(step_id), status="interrupted", reason=reason, crashed=crashed))
+        self.started_at, self.loads_on, self.activity = {}, [], None
+
+    def _plan(self, event: Event) -> None:
+        """The steps that a group still has to do replace those planned for it before."""
+        name = event["group"]
+        self._groups[name] = {key: step for key, step in self.group(name).items() if step.status != "pending"}
+        self.later_seconds[name] = event["later_seconds"]
+        for step in event["steps"]:
+            self._put(from_json(Result, step))
+
+    def _put(self, step: Result) -> Result:
+        self._group_of(step.id)[step.id] = step
+        return step
