@@ -21,10 +21,10 @@ The default source is benchwiz's own C. It takes its sizes at run time, keeps th
 POSIX threads, so it needs no download or OpenMP and has no 2 GiB limit. Its figures carry the label
 `code = benchwiz-variant`.
 
-`source = "upstream"`, or a path to `stream.c`, builds McCalpin's program with OpenMP. Past 89,000,000 elements
-its static arrays need a larger code model, which is probed. Where none links, as on riscv64 with GCC 12, a
-patch moves them to the heap and the figures carry `code = heap-variant`. The recipe is tested with stream.c
-5.10; the pinned archive's hash is taken from another project's build script.
+`source = "upstream"`, or a path to `stream.c`, builds McCalpin's program with OpenMP. Past 89 million
+elements its static arrays need a larger code model, which is probed. Where none links, as on riscv64
+with GCC 12, a patch moves them to the heap and the figures carry `code = heap-variant`. The recipe is tested
+with stream.c 5.10; the pinned archive's hash is taken from another project's build script.
 
 Both are built so that Copy stays a loop instead of a call of `memcpy`, unless `libc_copy` is set.
 
@@ -67,7 +67,7 @@ SUITE = Suite(
     parse=parse,
     check=check,
     marks=MARKS,
-    publishing="Only unchanged stream.c, run by its rules, gives a STREAM benchmark result. Publish any other "
-    "figure, those of benchwiz's own kernels too, as a variant of STREAM.",
+    publishing="Only unchanged stream.c, run by its rules, gives a STREAM benchmark result. Publish any "
+    "other figure, those of benchwiz's own kernels too, as a variant of STREAM.",
     notes=_NOTES,
 )

@@ -1,0 +1,33 @@
+"""A straight line through a sweep's times."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+_MOST_STRAY = 0.15  # of the longest time
+_MOST_FIXED = 0.5
+
+
+@dataclass(frozen=True)
+class Line:
+    slope: float
+    flaw: str | None  # why the times are not linear in the count
+
+
+def fit_line(times: Mapping[int, float]) -> Line:
+    """Theil-Sen, so that one disturbed point does not tilt it. Needs two counts."""
+    slope = statistics.median((times[b] - times[a]) / (b - a) for a, b in combinations(times, 2))
+    fixed = statistics.median(time - slope * count for count, time in times.items())
+    longest = max(times.values())
+    strays = {count: abs(time - fixed - slope * count) for count, time in times.items()}
+    worst = max(strays, key=strays.__getitem__)
+    if slope <= 0 or fixed > _MOST_FIXED * longest:
+        return Line(slope, "the time hardly depends on the count")
+    if strays[worst] > _MOST_STRAY * longest:
+        return Line(
+            slope, f"the time for {worst:,} is off the line by {strays[worst] / longest:.0%} of the longest"
+        )
+    return Line(slope, None)
