@@ -1,0 +1,42 @@
+"""Measures the clock, since some firmware advertises one that it never runs and some gives none."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+
+from wizard.probe.compiler import compiler
+from wizard.probe.programs import run_program
+from wizard.probe.root import Facts, Root
+from wizard.store.files import write_whole
+from wizard.store.paths import cache_dir
+
+
+def add_measured_clock(facts: Facts, *, measure: bool) -> None:
+    """On the fastest usable CPU. The figure is kept until a reboot or a change of governor."""
+    usable = set(facts.get("usable_cpus"))
+    clocks = {cpu: cluster.max_mhz or 0 for cluster in facts.get("clusters") for cpu in cluster.cpus}
+    cpu = max(usable, key=lambda cpu: (clocks.get(cpu, 0), cpu))
+    conditions = f"{Root().text('proc/sys/kernel/random/boot_id')} {cpu} {facts.get('governors')}"
+    kept_conditions, _, mhz = Root(cache_dir()).text("clock").partition("\n")
+    if kept_conditions != conditions:
+        mhz = _measure(cpu) if measure else ""
+    if mhz.isdecimal():
+        facts.offer("measured_mhz", float(mhz), f"estimate, XOR chain on CPU {cpu}")
+        if kept_conditions != conditions:
+            with contextlib.suppress(OSError):
+                write_whole(cache_dir() / "clock", f"{conditions}\n{mhz}\n")
+
+
+def _measure(cpu: int) -> str:
+    import tempfile
+
+    source = Path(__file__).with_name("clock.c")
+    with contextlib.suppress(OSError):
+        cache_dir().mkdir(parents=True, exist_ok=True)
+        # Not in /tmp, which may be mounted noexec.
+        with tempfile.TemporaryDirectory(dir=cache_dir()) as folder:
+            program = Path(folder, "clock")
+            if run_program([*compiler().command, "-O1", source, "-o", program], seconds=120).ok:
+                return run_program([program, str(cpu)], seconds=30).out.strip()
+    return ""

@@ -1,0 +1,137 @@
+"""Finds C compilers and asks them what they can do. A probe takes seconds on a slow board, so it is kept."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wizard.model.setup import Compiler
+from wizard.probe.programs import Finished, run_program
+from wizard.store.files import write_whole
+from wizard.store.paths import cache_dir
+
+_USUAL = ("gcc", "cc", "clang")
+_OTHERS = re.compile(r"(?:gcc|clang)-(\d+)|musl-gcc")
+_EMPTY_PROGRAM = "int main(void) { return 0; }\n"
+_PROBE_SECONDS = 120
+# Installing a header or a library touches one of these, so that an old "no" is asked again.
+_TOUCHED_BY_INSTALLS = (
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/var/lib/dpkg/status",
+    "/var/lib/rpm/rpmdb.sqlite",
+    "/var/lib/pacman/local",
+    "/lib/apk/db/installed",
+)
+_SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH", "GCC_EXEC_PREFIX")
+
+
+@dataclass(frozen=True)
+class _ProbedCompiler:
+    command: Sequence[str]
+
+    @property
+    def found(self) -> bool:
+        return shutil.which(self.command[0]) is not None
+
+    @property
+    def version(self) -> str | None:
+        return self._first_line("--version")
+
+    @property
+    def target(self) -> str | None:
+        return self._first_line("-dumpmachine")
+
+    def accepts(self, *flags: str) -> bool:
+        return self.compiles(_EMPTY_PROGRAM, *flags)
+
+    def compiles(self, code: str, *flags: str) -> bool:
+        return self._remembered((code, *flags), lambda: self._compile(code, flags)) is not None
+
+    def _first_line(self, option: str) -> str | None:
+        said = self._remembered(
+            (option,), lambda: run_program([*self.command, option], seconds=_PROBE_SECONDS)
+        )
+        return (said or "").partition("\n")[0].strip() or None
+
+    def _compile(self, code: str, flags: Sequence[str]) -> Finished:
+        import tempfile
+
+        program = os.path.abspath(shutil.which(self.command[0]) or self.command[0])
+        with tempfile.TemporaryDirectory(prefix="benchwiz-probe-") as folder:
+            Path(folder, "probe.c").write_text(code, encoding="utf-8")
+            argv = [program, *self.command[1:], "probe.c", "-o", "probe", *flags]
+            return run_program(argv, seconds=_PROBE_SECONDS, cwd=Path(folder))
+
+    def _remembered(self, question: Sequence[str], ask: Callable[[], Finished]) -> str | None:
+        """What the compiler printed, or None if it failed."""
+        if not self.found:
+            return None
+        # Every word may name a program: "ccache gcc" changes when gcc does.
+        programs = [shutil.which(word) or word for word in self.command if not word.startswith("-")]
+        named = [word.removeprefix("-I").removeprefix("-L") for word in question[1:]]
+        watched = [*programs, *_TOUCHED_BY_INSTALLS, *filter(os.path.isabs, named)]
+        state = [programs, list(map(_changed_at, watched)), list(map(os.environ.get, _SEARCH_VARIABLES))]
+        key = hashlib.sha256(ascii((self.command, question, state)).encode()).hexdigest()[:32]
+        path = cache_dir() / "probes" / key
+        try:
+            kept = path.read_text(encoding="utf-8")
+        except OSError:
+            finished = ask()
+            kept = f"+{finished.out}" if finished.ok else "-"
+            if finished.status is not None and "No space left" not in finished.err:
+                with contextlib.suppress(OSError):  # a read-only home only makes it slower
+                    write_whole(path, kept)
+        return kept[1:] if kept.startswith("+") else None
+
+
+def _changed_at(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return None
+
+
+def compiler(command: str = "") -> Compiler:
+    """The compiler that this command line runs. An empty one means $CC, or else the best installed."""
+    command = command.strip() or os.environ.get("CC", "").strip()
+    if not command:
+        usual = next(filter(shutil.which, _USUAL), None)
+        return _ProbedCompiler((usual or next(iter(_other_names()), "cc"),))
+    try:
+        return _ProbedCompiler(tuple(shlex.split(command)))
+    except ValueError:  # an unclosed quote: no such compiler
+        return _ProbedCompiler((command,))
+
+
+def installed_compilers() -> dict[str, str]:
+    """Each distinct native compiler's command and version, best first."""
+    versions: dict[str, str] = {}
+    seen = set()
+    for command in filter(None, (os.environ.get("CC", "").strip(), *_USUAL, *_other_names())):
+        candidate = compiler(command)
+        program = shutil.which(candidate.command[0])
+        identity = program and (os.path.realpath(program), *candidate.command[1:])
+        if identity and identity not in seen and (version := candidate.version):
+            seen.add(identity)
+            versions[command] = version
+    return versions
+
+
+def _other_names() -> list[str]:
+    releases: dict[str, int] = {}
+    for folder in dict.fromkeys(map(os.path.realpath, os.get_exec_path())):
+        with contextlib.suppress(OSError):
+            found = filter(None, map(_OTHERS.fullmatch, os.listdir(folder)))
+            releases.update({name[0]: int(name[1] or 0) for name in found})
+    return sorted(releases, key=lambda name: (not name.startswith("gcc"), -releases[name]))

@@ -1,0 +1,104 @@
+"""Which CPUs there are, of which kinds, and how they are set up."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from wizard.model.machine import Cluster
+from wizard.probe.caches import CacheInstance
+from wizard.probe.cpuinfo import CpuInfo
+from wizard.probe.root import CPU_FOLDER, Facts, Root, cpu_list
+
+# The favoured cores of one type boost a few per cent higher than the rest. A wider gap is another type.
+_SAME_TYPE_CLOCK = 0.85
+
+
+def add_cpus(facts: Facts, root: Root, info: CpuInfo) -> None:
+    facts.offer("online_cpus", root.cpus(f"{CPU_FOLDER}/online"), "sysfs")
+    if not facts.get("online_cpus"):
+        listed = root.numbered(CPU_FOLDER, "cpu")
+        online = tuple(cpu for cpu in listed if root.text(f"{CPU_FOLDER}/cpu{cpu}/online") != "0")
+        facts.offer("online_cpus", online, "sysfs")
+    facts.offer("online_cpus", tuple(sorted(info.by_cpu)), "/proc/cpuinfo")
+    if root.live:
+        facts.offer("usable_cpus", tuple(sorted(os.sched_getaffinity(0))), "affinity mask")
+        facts.offer("online_cpus", facts.get("usable_cpus"), "affinity mask")
+    online = facts.get("online_cpus") or ()
+    facts.offer("logical_cpus", len(online), facts.origins.get("online_cpus", ""))
+    allowed = re.search(r"^Cpus_allowed_list:\s*(\S+)", root.text("proc/self/status"), re.MULTILINE)
+    if allowed:
+        facts.offer("usable_cpus", tuple(sorted(set(cpu_list(allowed[1])) & set(online))), "affinity mask")
+    facts.offer("usable_cpus", online, "all that are online")
+
+    command_line = root.text("proc/cmdline")
+    for name, file, parameter in (
+        ("isolated_cpus", "isolated", "isolcpus"),
+        ("nohz_full_cpus",) + ("nohz_full",) * 2,
+    ):
+        if root.has(f"{CPU_FOLDER}/{file}"):
+            facts.offer(name, root.cpus(f"{CPU_FOLDER}/{file}"), "sysfs")
+        # A kernel without the nohz_full file lacks the feature, and ignores the parameter.
+        elif parameter == "isolcpus" or not root.has(CPU_FOLDER):
+            asked = re.search(rf"(?:^|\s){parameter}=(?:[a-z_]+,)*(\S+)", command_line)
+            facts.offer(name, cpu_list(asked[1]) if asked else (), "kernel command line")
+
+    governors = {root.text(f"{folder}/scaling_governor") for folder in set(_policies(root, online).values())}
+    facts.offer("governors", tuple(sorted(governors - {""})), "cpufreq")
+    facts.offer("cpu_features", info.features, "/proc/cpuinfo")
+
+
+def add_clusters(facts: Facts, root: Root, info: CpuInfo, caches: Sequence[CacheInstance]) -> None:
+    online = facts.get("online_cpus") or ()
+    limits = {
+        cpu: root.number(f"{folder}/cpuinfo_max_freq") for cpu, folder in _policies(root, online).items()
+    }
+    clocks = {cpu: kilohertz / 1000 for cpu, kilohertz in limits.items() if kilohertz}
+    facts.offer("max_mhz", max(clocks.values(), default=None), "cpufreq")
+    facts.offer("max_mhz", info.nominal_mhz, "nominal, /proc/cpuinfo")
+
+    names = {cpu: info.core_name(cpu) for cpu in online}
+    facts.offer("cpu_model", " + ".join(filter(None, dict.fromkeys(names.values()))), "/proc/cpuinfo")
+    facts.offer("cpu_model", info.core_name(None), "/proc/cpuinfo")
+    for kind, name in (("cpu_core", "P-core"), ("cpu_atom", "E-core")):
+        if root.has("sys/devices/cpu_atom"):
+            names.update((cpu, name) for cpu in root.cpus(f"sys/devices/{kind}/cpus") if cpu in names)
+
+    # Hybrid x86 chips give all cores one name, but not one L1 size.
+    level_one = {cpu: c.size_bytes for c in caches if (c.level, c.type) == (1, "data") for cpu in c.cpus}
+    all_sized = all(map(level_one.get, online))
+    alike: dict[tuple[str, int | None], list[int]] = {}
+    for cpu in online:
+        alike.setdefault((names[cpu], level_one[cpu] if all_sized else None), []).append(cpu)
+    groups = sorted(group for cpus in alike.values() for group in _split_by_clock(cpus, clocks))
+    uses = Counter(names[group[0]] for group in groups)
+    clusters = []
+    for number, group in enumerate(groups):
+        name = names[group[0]] or "cpu"
+        if uses[names[group[0]]] > 1:
+            name = f"{name} #{number}" if len(name) <= 16 else f"cluster{number}"
+        fastest = max((clocks[cpu] for cpu in group if cpu in clocks), default=None)
+        clusters.append(Cluster(name, tuple(group), fastest))
+    facts.offer("clusters", tuple(clusters), "core names, caches and clocks")
+
+
+def _split_by_clock(cpus: Sequence[int], clocks: Mapping[int, float]) -> list[list[int]]:
+    if not all(cpu in clocks for cpu in cpus):
+        return [list(cpus)]
+    groups: list[list[int]] = []
+    for cpu in sorted(cpus, key=lambda cpu: -clocks[cpu]):
+        if not groups or clocks[cpu] < _SAME_TYPE_CLOCK * clocks[groups[-1][-1]]:
+            groups.append([])
+        groups[-1].append(cpu)
+    return [sorted(group) for group in groups]
+
+
+def _policies(root: Root, online: Sequence[int]) -> dict[int, str]:
+    """Each CPU's cpufreq folder. A copy of /sys may have lost the links to the policies."""
+    folders = {}
+    for number in root.numbered(f"{CPU_FOLDER}/cpufreq", "policy"):
+        folder = f"{CPU_FOLDER}/cpufreq/policy{number}"
+        folders.update(dict.fromkeys(root.cpus(f"{folder}/related_cpus") or (number,), folder))
+    return {cpu: folders.get(cpu, f"{CPU_FOLDER}/cpu{cpu}/cpufreq") for cpu in online}

@@ -1,0 +1,85 @@
+"""Memory that a benchmark can really have, and the limits of its control groups."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from wizard.model.text import GIB, KIB, MIB
+from wizard.probe.root import Facts, Root
+
+_NODES = "sys/devices/system/node"
+# The narrowest split leaves user space 2 GiB, and the program, its libraries and stacks need some.
+_ADDRESSES_32_BIT = 2 * GIB - 256 * MIB
+_NO_LIMIT = 1 << 60  # version 1 spells it as a number near 2**63
+_LIMIT_FILES = (("memory.max", "memory.current"), ("memory.high", "memory.current"))
+_OLD_LIMIT_FILES = (("memory.limit_in_bytes", "memory.usage_in_bytes"),)
+
+
+def add_memory(facts: Facts, root: Root) -> None:
+    info = _sizes(root.text("proc/meminfo"))
+    nodes = {
+        node: _sizes(root.text(f"{_NODES}/node{node}/meminfo")) for node in root.numbered(_NODES, "node")
+    }
+    facts.offer("memory_bytes", info.get("MemTotal"), "/proc/meminfo")
+    facts.offer("memory_bytes", sum(node.get("MemTotal", 0) for node in nodes.values()), "sum of NUMA nodes")
+    if "SwapTotal" in info:  # 0 is a fact here: there is none
+        facts.values["swap_bytes"], facts.origins["swap_bytes"] = info["SwapTotal"], "/proc/meminfo"
+
+    bounds = list(_cgroup_room(root))
+    free = info.get("MemAvailable", _free_or_cached(info)) or sum(map(_free_or_cached, nodes.values()))
+    # Nodes without CPUs hold a GPU's or an expander's memory, which is not what is to be measured.
+    with_cpus = root.cpus(f"{_NODES}/has_cpu") or nodes
+    foreign = sum(sizes.get("MemFree", 0) for node, sizes in nodes.items() if node not in with_cpus)
+    if 0 < foreign < free:
+        bounds.append((free - foreign, "free on nodes with CPUs"))
+    elif free:
+        bounds.append((free, "/proc/meminfo" if "MemAvailable" in info else "free and cached"))
+    known = [size for size, _ in bounds] or [facts.get("memory_bytes") or 0]
+    if facts.get("bits") == 32 and min(known) > _ADDRESSES_32_BIT:
+        bounds.append((_ADDRESSES_32_BIT, "32-bit address space"))
+    if bounds:
+        size, origin = min(bounds)
+        facts.offer("available_bytes", max(size, 1), origin)  # 0 would read as unknown, and so as no limit
+    facts.offer("cpu_quota", min(_cgroup_quotas(root), default=None), "cgroup limit")
+
+
+def _sizes(meminfo: str) -> dict[str, int]:
+    return {name: int(size) * KIB for name, size in re.findall(r"(\w{1,32}): *\t*(\d{1,16}) kB", meminfo)}
+
+
+def _free_or_cached(sizes: dict[str, int]) -> int:
+    """For kernels before 3.14, which give no MemAvailable."""
+    cached = sizes.get("Cached", sizes.get("FilePages", 0)) - sizes.get("Shmem", 0)
+    return sizes.get("MemFree", 0) + sizes.get("Buffers", 0) + max(cached, 0)
+
+
+def _cgroup_folders(root: Root, controller: str) -> list[str]:
+    """The process's group and its ancestors. A container sees its own group at the top."""
+    tops = ["sys/fs/cgroup", f"sys/fs/cgroup/{controller}"]
+    folders = list(tops)
+    for line in root.text("proc/self/cgroup").splitlines():
+        controllers, _, path = line.partition(":")[2].partition(":")
+        if not controllers or controller in controllers.split(","):
+            group = PurePosixPath(path.lstrip("/"))
+            folders += [f"{tops[bool(controllers)]}/{part}" for part in (group, *group.parents)[:-1]]
+    return folders
+
+
+def _cgroup_room(root: Root) -> Iterator[tuple[int, str]]:
+    for folder in _cgroup_folders(root, "memory"):
+        for limit_file, usage_file in (*_LIMIT_FILES, *_OLD_LIMIT_FILES):
+            limit = root.number(f"{folder}/{limit_file}")
+            if limit and limit < _NO_LIMIT:
+                # Usage counts the page cache, which soon fills any limit and is given back on demand.
+                cached = re.findall(r"inactive_file (\d{1,20})", root.text(f"{folder}/memory.stat"))
+                used = (root.number(f"{folder}/{usage_file}") or 0) - max(map(int, cached), default=0)
+                yield limit - max(used, 0), "cgroup limit"
+
+
+def _cgroup_quotas(root: Root) -> Iterator[float]:
+    for folder in _cgroup_folders(root, "cpu"):
+        old = f"{root.text(f'{folder}/cpu.cfs_quota_us')} {root.text(f'{folder}/cpu.cfs_period_us')}"
+        if share := re.fullmatch(r"(\d{1,16}) ([1-9]\d{0,15})", root.text(f"{folder}/cpu.max") or old):
+            yield round(int(share[1]) / int(share[2]), 3)

@@ -1,0 +1,96 @@
+"""Downloaded sources. Each is a folder with the file and a record, and can be copied to another machine."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from wizard.model.errors import BadInput
+from wizard.model.source import Source
+from wizard.model.text import MIB
+from wizard.store.files import sync_path, write_whole
+from wizard.store.paths import cache_dir
+
+RECORD_NAME = "source.json"
+DOWNLOADED_KINDS = ("upstream", "distro")
+
+
+@dataclass(frozen=True)
+class Cached:
+    file: Path
+    sha256: str
+    location: str  # where it first came from
+    version: str | None = None
+
+
+def sources_dir() -> Path:
+    return cache_dir() / "sources"
+
+
+def entry_name(source: Source) -> str:
+    """The same on every machine. Sources with one pin share an entry, whoever served it."""
+    if source.sha256:
+        return f"sha256-{source.sha256[:16]}"
+    if source.kind == "distro":
+        return f"distro-{source.package}"
+    return f"url-{hashlib.sha256(source.urls[0].encode()).hexdigest()[:16]}"
+
+
+def read_entry(folder: Path) -> Cached | None:
+    try:
+        record = json.loads((folder / RECORD_NAME).read_bytes())
+        file = folder / Path(record["file"]).name
+        found = Cached(file, str(record["sha256"]), str(record["location"]), record.get("version"))
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    return found if file.is_file() else None
+
+
+def cached(source: Source) -> Cached | None:
+    return read_entry(sources_dir() / entry_name(source)) if source.kind in DOWNLOADED_KINDS else None
+
+
+def file_digest(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(MIB):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+@contextmanager
+def staging() -> Iterator[Path]:
+    """A folder for work in progress, on the cache's file system so that `keep` only renames."""
+    import tempfile
+
+    try:
+        sources_dir().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".part-", dir=sources_dir()) as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise BadInput(
+            f"cannot write to {sources_dir()}: {error.strerror or error}; "
+            "make room there, or set XDG_CACHE_HOME to another folder"
+        ) from error
+
+
+def keep(source: Source, staged: Path, location: str, version: str | None = None) -> Cached:
+    """Moves a staged file into the cache, if it has the pinned hash."""
+    digest = file_digest(staged)
+    if source.sha256 and digest != source.sha256:
+        raise BadInput(f"{location} has the wrong SHA-256:\n  expected {source.sha256}\n  got      {digest}")
+    folder = sources_dir() / entry_name(source)
+    earlier = read_entry(folder)
+    folder.mkdir(exist_ok=True)
+    sync_path(staged)
+    os.replace(staged, folder / staged.name)
+    record = {"file": staged.name, "sha256": digest, "location": location, "version": version}
+    write_whole(folder / RECORD_NAME, json.dumps(record, indent=1) + "\n")
+    if earlier and earlier.file.name != staged.name:
+        earlier.file.unlink(missing_ok=True)
+    return Cached(folder / staged.name, digest, location, version)

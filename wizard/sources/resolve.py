@@ -1,0 +1,147 @@
+"""Which source an answer means, and what is known of it without downloading anything."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from wizard.model.errors import BadInput, did_you_mean
+from wizard.model.machine import Machine
+from wizard.model.need import Need
+from wizard.model.question import Suggestion
+from wizard.model.setup import find_program
+from wizard.model.source import Source
+from wizard.model.suite import Suite
+from wizard.sources.cache import DOWNLOADED_KINDS, cached, file_digest
+from wizard.sources.distro import has_source_packages
+from wizard.sources.folders import folder_digest
+
+_KINDS = ("builtin", "installed", "distro", "upstream")
+
+
+def choose_source(suite: Suite, answer: str, machine: Machine, offline: bool) -> Suggestion[Source]:
+    """`answer` is "auto", a kind, the version of one of the suite's sources, or a path."""
+    word = answer.strip().lower()
+    sources = [_located(source) for source in suite.sources]
+    if word in ("auto", ""):
+        return _best(sources, offline)
+    if named := [source for source in sources if word in (source.kind, (source.version or "").lower())]:
+        return _best(named, offline)
+    kinds = list(dict.fromkeys(source.kind for source in sources))
+    choices = f"choose auto, {', '.join(kinds)} or a path"
+    if word in _KINDS:
+        raise ValueError(f"{suite.name} has no {word} source; {choices}")
+    if "://" in word:
+        raise ValueError("a source cannot be a URL; download the file and give its path")
+    path = Path(os.path.abspath(os.path.expanduser(answer.strip())))
+    if not os.path.exists(path):
+        hint = "" if "/" in word or "." in word else did_you_mean(word, kinds)
+        raise ValueError(f"{path} does not exist; {choices}{hint}")
+    if not (path.is_file() or path.is_dir()) or not os.access(path, os.R_OK):
+        raise ValueError(f"{path} is not a readable archive, file or folder")
+    for source in sources:
+        if source.kind == "installed" and _is_installation(path, source):
+            return Suggestion(replace(source, path=path), "your own installation, used in place")
+    return Suggestion(Source("path", str(path), path=path), "your own copy")
+
+
+def _is_installation(path: Path, source: Source) -> bool:
+    if path.is_dir():
+        mark = getattr(source, "tree_mark", None)
+        return bool(mark and (path / mark).exists())
+    with path.open("rb") as file:
+        return os.access(path, os.X_OK) and file.read(4).startswith((b"\x7fELF", b"#!"))
+
+
+def _located(source: Source) -> Source:
+    if source.kind != "installed" or source.path:
+        return source
+    found = find_program(*source.programs) or next(
+        (name for name in source.programs if os.path.isabs(name) and os.path.exists(name)), None
+    )
+    return replace(source, path=Path(os.path.abspath(found))) if found else source
+
+
+def _can_get(source: Source, offline: bool) -> bool:
+    if source.kind not in DOWNLOADED_KINDS:
+        return source.path is not None
+    return bool(cached(source)) or (not offline and (source.kind == "upstream" or has_source_packages()))
+
+
+def _best(sources: list[Source], offline: bool) -> Suggestion[Source]:
+    source = next((source for source in sources if _can_get(source, offline)), sources[0])
+    if source.kind in DOWNLOADED_KINDS:
+        # A board that was handed a cache has no network, whether or not anyone said --offline.
+        source = next(filter(cached, sources), source)
+    return Suggestion(source, f"{source.summary}; {source_state(source, offline)}")
+
+
+def source_state(source: Source, offline: bool = False) -> str:
+    """A few words on whether it is at hand."""
+    if source.kind == "installed":
+        path = _located(source).path
+        return f"found at {path}" if path else "not installed"
+    if source.kind not in DOWNLOADED_KINDS:
+        return "needs no download"
+    if cached(source):
+        return "in the cache"
+    if source.kind == "distro" and not has_source_packages():
+        return "needs apt"
+    return "not in the cache" if offline else "to be downloaded"
+
+
+def source_need(suite: Suite, source: Source, machine: Machine, offline: bool) -> Need:
+    met = _can_get(_located(source), offline)
+    if source.kind == "installed":
+        name = Path(source.programs[0]).name if source.programs else suite.name
+        cure = None if source.packages else f"install {source.summary}, or choose another {suite.name}.source"
+        return Need(name, f"the program that {suite.name} runs", met, source.packages, cure)
+    carry = f"`benchwiz sources download {suite.name} --to DIR` on a PC, then `benchwiz sources add DIR` here"
+    if source.kind == "distro" and not offline:
+        others = [other.kind for other in suite.sources if other.kind != "distro"]
+        manager = machine.package_manager or "this machine"
+        carry = (
+            f"source packages are fetched with apt, not with {manager}; "
+            f"set {suite.name}.source to {' or '.join([*dict.fromkeys(others), 'a path'])}"
+        )
+    return Need(f"{suite.name} source", source.summary, met, cure=carry)
+
+
+def source_digest(source: Source) -> str | None:
+    """The pinned hash, or that of the content here. None until an unpinned source has been downloaded."""
+    if source.kind in DOWNLOADED_KINDS:
+        found = cached(source)
+        return source.sha256 or (found.sha256 if found else None)
+    if source.path is None:
+        return None
+    try:
+        if source.path.is_dir():
+            return folder_digest(source.path) if source.is_built else None
+        return file_digest(source.path)
+    except OSError as error:
+        if not source.is_built:  # a program may be executable and not readable
+            return None
+        raise BadInput(f"cannot read the source {error.filename}: {error.strerror}") from error
+
+
+def describe_source(source: Source) -> dict[str, Any]:
+    """What a run records. `verified` means that the content matches a hash that came with benchwiz."""
+    found = cached(source)
+    if found:
+        location: str | None = found.location
+    elif source.kind == "builtin":
+        location = "benchwiz"
+    else:
+        location = str(source.path) if source.path else next(iter(source.urls), source.package)
+    return {
+        "kind": source.kind,
+        "summary": source.summary,
+        "version": (found and found.version) or source.version,
+        "licence": source.licence,
+        "commit": source.commit,
+        "location": location,
+        "sha256": source_digest(source),
+        "verified": source.kind == "builtin" or bool(source.sha256),
+    }
