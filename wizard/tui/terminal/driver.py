@@ -62,7 +62,8 @@ class FrugalDriver(Driver):
         self.disable_input()
         self._loop.remove_writer(self._port.fd)
         leave = CLEAR + "\x1b[?25h" + ("" if self._look.serial else "\x1b[?1049l")
-        self._port.restore(self._outgoing + leave.encode())
+        self._port.say(self._outgoing + leave.encode())
+        self._port.restore()
 
     def close(self) -> None:
         self.stop_application_mode()
@@ -145,7 +146,7 @@ class FrugalDriver(Driver):
                 self.flush()
 
     def _ask_size(self) -> None:
-        if not self._port.size:
+        if not self._port.size and not self._asked_size:  # one that never answered is not asked again
             self._asked_size = True
             self._line_free_at = max(self._line_free_at, self._loop.time() + _SIZE_ANSWER_SECONDS)
             self._send(_ASK_SIZE)

@@ -61,11 +61,14 @@ class Port:
         with _unless_hung_up():
             termios.tcsetattr(self.fd, termios.TCSANOW, raw)
 
-    def restore(self, last_words: bytes) -> None:
+    def say(self, data: bytes) -> None:
+        """Waits for a slow line, but not for a dead one."""
         deadline = time.monotonic() + _LAST_WORDS_SECONDS
         with _unless_hung_up():
-            while last_words and select.select([], [self.fd], [], max(0, deadline - time.monotonic()))[1]:
-                last_words = last_words[os.write(self.fd, last_words) :]
+            while data and select.select([], [self.fd], [], max(0, deadline - time.monotonic()))[1]:
+                data = data[os.write(self.fd, data) :]
+
+    def restore(self) -> None:
         with _unless_hung_up():
             termios.tcflush(self.fd, termios.TCIFLUSH)  # keys meant for us must not reach the shell
             termios.tcsetattr(self.fd, termios.TCSANOW, self._settings)

@@ -1,0 +1,89 @@
+"""The way from the machine to the review, and the trail that shows where the user is on it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.interview.interview import Interview
+from wizard.interview.profiles import DEFAULT_PROFILE
+from wizard.tui.lines import Line, Span, line, width_of
+from wizard.tui.page import Key, Page
+from wizard.tui.pages.loads import LoadsPage
+from wizard.tui.pages.machine import MachinePage
+from wizard.tui.pages.questions import QuestionsPage
+from wizard.tui.pages.review import ReviewPage
+from wizard.tui.pages.suites import SuitesPage
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+_TITLES = {"machine": "Machine", "suites": "Suites", "loads": "Loads", "review": "Review"}
+
+
+class Flow:
+    def __init__(self, app: WizardApp, interview: Interview, out: Path | None = None) -> None:
+        self.app, self.interview, self.out = app, interview, out
+        self.profile = DEFAULT_PROFILE
+        self._stage = "machine"
+        self._pages: dict[str, Page] = {}  # kept, so that going back finds the cursor where it was
+
+    def begin(self, *, at_review: bool = False) -> None:
+        self._stage = "review" if at_review else "machine"
+        self.profile = "as given" if at_review else self.profile
+        self.app.open(self._page(self._stage))
+
+    def step(self, by: int) -> None:
+        stages = self._stages()
+        self._go_to(stages[stages.index(self._stage) + by])
+
+    def show_answer(self, key: str) -> None:
+        name = "suites" if key == "suites" else self.interview.page_of(key)
+        if name in self._stages():
+            self._go_to(name)
+        else:
+            self.open_aside(name)
+        if isinstance(self.app.page, QuestionsPage):
+            self.app.page.point_at(key)
+
+    def open_aside(self, name: str) -> None:
+        page = (
+            LoadsPage(self, is_stage=False) if name == "loads" else QuestionsPage(self, name, is_stage=False)
+        )
+        self.app.open(page)
+
+    def keys(self) -> Sequence[Key]:
+        back = Key("escape backspace left", "back", lambda: self.step(-1), "Previous page; nothing is lost")
+        review = Key("r", "review", lambda: self._go_to("review"), "Accept the rest and go to the review")
+        return [*[back] * (self._stage != "machine"), *[review] * (self._stage != "review")]
+
+    def trail(self, width: int) -> Line:
+        stages, arrow = self._stages(), self.app.look.glyph(" › ", " > ")
+        spans = []
+        for stage in stages:
+            title = _TITLES.get(stage, stage)
+            if stage == self._stage:
+                spans.append(Span(self.app.look.glyph(title, f"[{title}]"), "accent"))
+            else:
+                spans.append(Span(title, "muted"))
+            spans.append(Span(arrow, "muted"))
+        if width_of(spans[:-1]) <= width:
+            return spans[:-1]
+        place = f"  page {stages.index(self._stage) + 1} of {len(stages)}"
+        return line(Span(_TITLES.get(self._stage, self._stage), "accent"), Span(place, "muted"))
+
+    def _stages(self) -> list[str]:
+        """The loads are a stage only where there are some, so that a plain run takes few keys."""
+        has_loads = self._stage == "loads" or len(self.interview.page("loads")) > 1
+        return ["machine", "suites", *["loads"] * has_loads, *self.interview.suites, "review"]
+
+    def _go_to(self, stage: str) -> None:
+        self._stage = stage
+        self.app.replace(self._page(stage))
+
+    def _page(self, stage: str) -> Page:
+        own = {"machine": MachinePage, "suites": SuitesPage, "loads": LoadsPage, "review": ReviewPage}
+        if stage not in self._pages:
+            self._pages[stage] = own[stage](self) if stage in own else QuestionsPage(self, stage)
+        return self._pages[stage]

@@ -1,0 +1,128 @@
+"""Decides when a watched run is drawn again, so that watching it does not change its figures."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from wizard.runner.pacing import Pacer
+from wizard.store.watch import JournalWatch
+
+_BYTES_PER_SECOND = 45  # of a budget of 50
+_NEWS_BYTES = 2000  # the results of short steps may come in a burst of one screenful
+_NEWS_CPU_SHARE, _NEWS_CPU_SECONDS = 0.001, 0.25
+_GATHER_SECONDS = 0.05  # one step's end and the next one's start are one piece of news
+_NEWS_GAP_SECONDS = 0.5
+
+
+class Allowance:
+    """Refills at a steady rate up to `burst`. Spending may overdraw it, and the debt is then waited out."""
+
+    def __init__(self, per_second: float, burst: float, now: float) -> None:
+        self._rate, self._burst, self._balance, self._time = per_second, burst, burst, now
+
+    def spend(self, amount: float, now: float) -> None:
+        self._balance = min(self._burst, self._balance + (now - self._time) * self._rate) - amount
+        self._time = now
+
+    def clear_at(self) -> float:
+        return self._time + max(0, -self._balance) / self._rate
+
+
+class Follower:
+    """Calls `update` on ticks and on news in the journal. What a drawing cost is known only once it has
+    been sent, so each one is paid for when the next is due."""
+
+    def __init__(self, run: Path, update: Callable[[], None], bytes_sent: Callable[[], int]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._update, self._bytes_sent = update, bytes_sent
+        self._news, self._end = JournalWatch(run), JournalWatch(run, end_only=True)
+        self._loop.add_reader(self._end, self._on_end)
+        self._pacer = Pacer()
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._wants_ticks = self._wants_news = self._is_measuring = False
+        self._forgive()
+
+    def expect(self, *, ticks: bool, news: bool, measuring: bool) -> None:
+        """With neither ticks nor news, nothing wakes this process until the run ends."""
+        self._wants_ticks, self._wants_news, self._is_measuring = ticks, news, measuring
+        if not ticks:
+            self._cancel("tick")
+        elif "tick" not in self._timers:
+            self._timers["tick"] = self._loop.call_later(self._pacer.next_delay(), self._on_tick)
+        if self._last_cause != "tick":
+            self._pacer.restart()
+        if not news:
+            self._cancel("news")
+            self._loop.remove_reader(self._news)
+        elif "news" not in self._timers:
+            self._loop.add_reader(self._news, self._on_growth)
+
+    def key_pressed(self) -> None:
+        """What the user asks for is not charged, and its effect is shown at once."""
+        self._cancel("news")
+        self._pacer.restart()
+        self._forgive()
+
+    def close(self) -> None:
+        for name in list(self._timers):
+            self._cancel(name)
+        for watch in (self._news, self._end):
+            self._loop.remove_reader(watch)
+            watch.close()
+
+    def _forgive(self) -> None:
+        now = self._loop.time()
+        self._tick_bytes = Allowance(_BYTES_PER_SECOND, 0, now)
+        self._news_bytes = Allowance(_BYTES_PER_SECOND, _NEWS_BYTES, now)
+        self._news_cpu = Allowance(_NEWS_CPU_SHARE, _NEWS_CPU_SECONDS, now)
+        self._mark("")
+
+    def _mark(self, cause: str) -> None:
+        self._last_cause = cause
+        self._marked = self._loop.time(), self._bytes_sent(), time.process_time()
+
+    def _settle(self) -> None:
+        when, sent, cpu = self._marked
+        if self._last_cause == "tick":
+            self._tick_bytes.spend(self._bytes_sent() - sent, when)
+        elif self._last_cause == "news" and self._is_measuring:
+            self._news_bytes.spend(self._bytes_sent() - sent, when)
+            self._news_cpu.spend(time.process_time() - cpu, when)
+        self._marked = when, self._bytes_sent(), time.process_time()
+
+    def _on_tick(self) -> None:
+        self._settle()
+        self._when_due("tick", self._tick_bytes.clear_at())
+
+    def _on_growth(self) -> None:
+        self._loop.remove_reader(self._news)
+        self._settle()
+        gap = _NEWS_GAP_SECONDS if self._last_cause == "news" else 0
+        soonest = max(self._loop.time() + _GATHER_SECONDS, self._marked[0] + gap)
+        self._when_due("news", max(soonest, self._news_bytes.clear_at(), self._news_cpu.clear_at()))
+
+    def _on_end(self) -> None:
+        self._end.drain()
+        self._update()
+
+    def _when_due(self, cause: str, due: float) -> None:
+        if due > self._loop.time():
+            self._timers[cause] = self._loop.call_at(due, self._draw, cause)
+        else:
+            self._draw(cause)
+
+    def _draw(self, cause: str) -> None:
+        self._cancel(cause)
+        if cause == "news":
+            self._news.drain()
+            self._pacer.restart()
+        self._settle()
+        self._mark(cause)
+        self._update()
+
+    def _cancel(self, name: str) -> None:
+        if timer := self._timers.pop(name, None):
+            timer.cancel()

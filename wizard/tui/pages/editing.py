@@ -1,0 +1,106 @@
+"""How each kind of answer is shown and changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from wizard.interview.interview import Interview
+from wizard.model.kinds import Choice, Flag, ListOf, Records, Size
+from wizard.model.question import Answer
+from wizard.model.text import show_size
+from wizard.tui.lists import Row, radio
+from wizard.tui.pages.choosing import Checklist, Menu
+from wizard.tui.pages.records import RecordsPage
+from wizard.tui.prompts import Entry
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+
+def shown_value(answer: Answer, value: Any) -> str:
+    kind = answer.question.kind
+    if value is None:
+        return "unknown"
+    return show_size(value) if isinstance(kind, Size) and value else kind.show(value) or "none"
+
+
+def answer_row(answer: Answer, change: Callable[[], None]) -> Row:
+    question = answer.question
+    remark, style, remark_style = answer.reason, "strong", "muted"
+    if answer.problem:
+        remark, style, remark_style = f"! {answer.problem}", "bad", "bad"
+    elif answer.origin != "suggested":
+        suggested = shown_value(answer, answer.suggestion.value)
+        remark, style = f"* {answer.reason}; auto is {suggested}: {answer.suggestion.reason}", "warn"
+    elif answer.value is None:
+        style = "muted"
+    value = shown_value(answer, answer.value)
+    return Row(question.title, value, remark, question.help, "", style, remark_style, change, answer.key)
+
+
+class Editor:
+    """Changes one answer, in the way that suits its kind."""
+
+    def __init__(self, app: WizardApp, interview: Interview, key: str) -> None:
+        self._app, self._interview = app, interview
+        self._answer = interview.answers[key]
+        self._question = self._answer.question
+
+    def open(self) -> None:
+        answer, kind = self._answer, self._question.kind
+        if isinstance(kind, Flag):
+            if problem := self._set(not answer.value):
+                self._app.say(problem, "bad")
+        elif isinstance(kind, Records):
+            self._app.open(RecordsPage(self._app, self._interview, answer.key, kind))
+        elif isinstance(kind, ListOf) and kind.options:
+            title, help_text = self._question.title, self._question.help
+            self._app.open(Checklist(self._app, title, kind.options, answer.value, self._set, help_text))
+        elif kind.options or self._interview.offers(answer.key):
+            self._open_menu()
+        else:
+            self.type()
+
+    def type(self) -> Entry:
+        text = "" if self._answer.value is None else self._answer.shown
+        entry = Entry(self._question.title, text, self._set, f"Type {self._question.kind.hint}; or auto.")
+        self._app.ask(entry)
+        return entry
+
+    def _set(self, raw: object) -> str | None:
+        answer = self._answer
+        if raw == answer.shown and not answer.problem:  # untouched, so a suggestion stays "auto"
+            return None
+        problem = self._interview.set(answer.key, raw)
+        self._app.page.shown()
+        return problem
+
+    def _open_menu(self) -> None:
+        answer, kind, help_text = self._answer, self._question.kind, self._question.help
+        options = [(name, name, text) for name, text in kind.options.items()]
+        for name, offer in self._interview.offers(answer.key).items():
+            options.append((offer.value, name, f"{kind.show(offer.value)}: {offer.reason}"))
+        is_given = answer.origin != "suggested"
+        suggestion = f"{shown_value(answer, answer.suggestion.value)}: {answer.suggestion.reason}"
+        rows = [Row("auto", "", suggestion, help_text, radio(not is_given), act=partial(self._choose, None))]
+        for value, name, text in options:
+            mark = radio(is_given and value == answer.value)
+            rows.append(Row(name, "", text, help_text, mark, act=partial(self._choose, value)))
+        if not isinstance(kind, Choice):
+            is_other = all(row.mark == radio(False) for row in rows)
+            remark = answer.shown if is_other else kind.hint
+            rows.append(Row("type it...", "", remark, help_text, radio(is_other), act=self._type_in_menu))
+        cursor = next((index for index, row in enumerate(rows) if row.mark == radio(True)), 0)
+        self._app.open(Menu(self._app, self._question.title, rows, cursor))
+
+    def _type_in_menu(self) -> None:
+        self._app.back()
+        self.type()
+
+    def _choose(self, value: object) -> None:
+        if problem := self._interview.set(self._answer.key, value):
+            self._app.say(problem, "bad")
+        else:
+            self._app.back()

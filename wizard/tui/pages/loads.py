@@ -1,0 +1,61 @@
+"""Checkboxes for the loads and their combinations, above the questions that size them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wizard.plan.loads import LOAD_KINDS, load_name
+from wizard.tui.lists import Row, checkbox
+from wizard.tui.pages.choosing import Checklist
+from wizard.tui.pages.editing import answer_row
+from wizard.tui.pages.questions import QuestionsPage
+
+if TYPE_CHECKING:
+    from wizard.tui.flow import Flow
+
+
+class LoadsPage(QuestionsPage):
+    def __init__(self, flow: Flow, *, is_stage: bool = True) -> None:
+        super().__init__(flow, "loads", is_stage=is_stage)
+        self._offered = dict(self.interview.answers["loads"].question.kind.options)
+
+    @property
+    def _chosen(self) -> list[str]:
+        return list(self.interview.answers["loads"].value)
+
+    def make_rows(self) -> Sequence[Row]:
+        answer = self.interview.answers["loads"]
+        help_text = answer.question.help
+        for name in self._chosen:
+            self._offered.setdefault(name, "these at the same time")
+        rows = [
+            Row(f"! {answer.problem}" if answer.problem else "Measure once under each of", is_heading=True)
+        ]
+        for name, text in self._offered.items():
+            mark = checkbox(name in self._chosen)
+            rows.append(Row(name, text, "", help_text, mark, "muted", act=partial(self._toggle, name)))
+        rows.append(
+            Row("combine...", "several loads at once", "", help_text, "   ", "muted", act=self._combine)
+        )
+        sizing = [answer_row(other, self.change) for other in self.answers() if other is not answer]
+        return [*rows, Row("How", is_heading=True), *sizing] if sizing else rows
+
+    def _store(self, loads: set[str]) -> str | None:
+        problem = self.interview.set("loads", [name for name in self._offered if name in loads])
+        self.reload()
+        return problem
+
+    def _toggle(self, name: str) -> None:
+        if problem := self._store(set(self._chosen) ^ {name}):
+            self.app.say(f"Loads: {problem}.", "bad")
+
+    def _combine(self) -> None:
+        def add(kinds: list[str]) -> str | None:
+            self._offered.setdefault(load_name(kinds), "these at the same time")
+            return self._store({*self._chosen, load_name(kinds)})
+
+        self.app.open(
+            Checklist(self.app, "Loads at once", LOAD_KINDS, [], add, "Tick the loads to run together.")
+        )

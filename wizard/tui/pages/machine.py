@@ -1,0 +1,92 @@
+"""What was detected and where each fact came from, with an offer to measure what firmware hides."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.catalog import all_suites
+from wizard.interview.interview import Interview
+from wizard.model.suite import Suite
+from wizard.tui import routes
+from wizard.tui.lines import Line, wrap
+from wizard.tui.lists import Row
+from wizard.tui.page import Key
+from wizard.tui.pages.editing import shown_value
+from wizard.tui.pages.questions import QuestionsPage
+
+if TYPE_CHECKING:
+    from wizard.tui.flow import Flow
+
+
+class MachinePage(QuestionsPage):
+    def __init__(self, flow: Flow) -> None:
+        super().__init__(flow, "machine")
+        self._measured: dict[str, object] = {}
+
+    def make_rows(self) -> Sequence[Row]:
+        machine = self.interview.machine
+        compiler = next(iter(machine.compilers.values()), "none found")
+        others = ", ".join(machine.compilers)
+        return [
+            *map(self._with_origin, super().make_rows()),
+            Row("Distribution", machine.distribution or "unknown", "", "It decides the install commands."),
+            Row(
+                "C compiler", compiler, "", f"Found: {others or 'none'}. Choose one under Options, next page."
+            ),
+        ]
+
+    def head(self, width: int) -> Sequence[Line]:
+        if suite := self._measuring_suite():
+            return wrap(
+                f"Firmware reports no cache sizes. Press m to measure them with {suite.name}.", width, "warn"
+            )
+        return ()
+
+    def own_keys(self) -> Sequence[Key]:
+        keys = [
+            Key("p", "past runs", lambda: routes.open_runs(self.app), "Browse, compare and report past runs")
+        ]
+        if self._measuring_suite():
+            keys.insert(0, Key("m", "measure", self._measure, "Measure the caches, for better suggestions"))
+        return keys
+
+    def _with_origin(self, row: Row) -> Row:
+        answer = self.interview.answers[row.key]
+        if row.key in self._measured and self._measured[row.key] == answer.value:
+            return replace(row, remark="* measured just now")
+        return replace(row, remark=row.remark.replace("; auto is ", "; detected ", 1))
+
+    def _measuring_suite(self) -> Suite | None:
+        if self.interview.machine.last_level_total_bytes or not self.interview.request.local:
+            return None  # which spares the first page from loading every suite
+        return next((suite for suite in all_suites() if self._missing(suite)), None)
+
+    def _missing(self, suite: Suite) -> list[str]:
+        answers = (self.interview.answers.get(f"machine.{fact}") for fact in suite.measures_facts)
+        return [answer.question.key for answer in answers if answer and answer.value is None]
+
+    def _measure(self) -> None:
+        if suite := self._measuring_suite():
+            given = {"suites": [suite.name], "label": "cache-sizes"}
+            alone = Interview(self.interview.machine, given, offline=self.interview.request.offline)
+            routes.start(self.app, alone, None, lambda path: routes.watch(self.app, path, self._take_sizes))
+
+    def _take_sizes(self, path: Path) -> None:
+        from wizard.analysis.results import load_run
+
+        run, suite, found = load_run(path), self._measuring_suite(), []
+        missing = self._missing(suite) if suite else []
+        for metric in run.metrics:
+            key = f"machine.{metric.name}"
+            if metric.name in missing and not self.interview.set(key, round(metric.value)):
+                answer = self.interview.answers[key]
+                self._measured[key] = answer.value
+                found.append(f"{answer.question.title} {shown_value(answer, answer.value)}")
+        self.app.back()
+        if found:
+            self.app.say(f"Measured: {', '.join(found)}. Suggestions now use this.")
+        else:
+            self.app.say(f"The run {run.name} ({run.status}) found no cache size; p shows it.", "warn")

@@ -1,0 +1,95 @@
+"""The lines of a run in progress. They change in few cells, since every changed cell is sent."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from wizard.model.results import Result
+from wizard.report.text import metric_summary
+from wizard.tui.lines import Line, Span, crop, line, padding
+from wizard.tui.terminal.look import Look
+
+STATE_STYLES = {
+    **dict.fromkeys(("ok", "pass", "complete"), "good"),
+    **dict.fromkeys(("disturbed", "warn", "stopped", "interrupted"), "warn"),
+    **dict.fromkeys(("failed", "timeout", "fail", "broken", "crash"), "bad"),
+    **dict.fromkeys(("skipped", "skip", "pending"), "muted"),
+    "running": "accent",
+}
+_CELLS_PER_DECADE = 8
+
+
+def step_name(step: Result) -> str:
+    """With whatever sets it apart from the same step in another cell."""
+    cell = [str(value) for value in step.cell.values() if value not in ("idle", "default")]
+    where = ", ".join([*cell, *[f"#{step.repeat}"] * (step.repeat > 1)])
+    return f"{step.suite} {step.title or step.key}" + f" ({where})" * bool(where)
+
+
+def progress_bar(share: float, width: int, look: Look) -> list[Span]:
+    done = max(0, min(width, int(share * width)))
+    if look.serial:
+        return line(f"[{'#' * done}{' ' * (width - done)}]")
+    return line(Span("━" * done, "key"), Span("─" * (width - done), "muted"))
+
+
+def finished_lines(steps: Sequence[Result], width: int, height: int, look: Look) -> list[Line]:
+    """The last steps that fit. A result too long to stand beside its step goes under it."""
+    lines: list[Line] = []
+    name_width = min(40, width // 3)
+    for step in steps[-height:]:
+        state = "disturbed" if (step.status, step.trust) == ("ok", "disturbed") else step.status
+        if len(step.verdicts) == 1:
+            state = step.verdicts[0].verdict
+        style = STATE_STYLES.get(state, "")
+        mark = look.glyph(*{"good": ("✓", "+"), "warn": ("!", "!"), "bad": ("✗", "X")}.get(style, ("-", "-")))
+        summary = metric_summary(step)
+        if state in ("disturbed", "failed", "timeout", "skipped") and not summary.startswith(state):
+            summary = f"{state}: {summary}"
+        name = crop(step_name(step), width - 2)
+        beside = f"{name}{padding(name, name_width)}  "
+        if len(beside) + len(summary) + 2 <= width:
+            lines.append(line(Span(mark, style), " ", beside, summary))
+        else:
+            lines += [line(Span(mark, style), " ", name), line("    ", crop(summary, width - 4))]
+    return lines[-height:]
+
+
+class LatencyHistory:
+    """The first metric of each window, as one bar a line. The scale is fixed, so old bars never move."""
+
+    def __init__(self) -> None:
+        self.windows: list[tuple[float, str]] = []  # value and load
+        self._worst: dict[str, float] = {}
+        self._unit = ""
+
+    def add(self, step: Result) -> None:
+        if step.window and step.metrics:
+            metric = step.metrics[0]
+            load = str(metric.labels.get("load") or step.labels.get("load", "idle"))
+            self.windows.append((metric.value, load))
+            self._worst[load] = max(metric.value, self._worst.get(load, 0))
+            self._unit = metric.unit
+
+    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+        if not self.windows:
+            return [line(Span("Measuring the first window. Switch loads to see what they cost.", "muted"))]
+        now, worst = self._figure(self.windows[-1][0]), self._figure(max(self._worst.values()))
+        by_load = ", ".join(f"{load} {value:,.0f}" for load, value in self._worst.items())
+        scale = "".join(f"{mark:<{_CELLS_PER_DECADE}}" for mark in ("1", "10", "100", "1k", "10k", "100k"))
+        head = [
+            line("Now ", Span(f"{now:<12}", "strong"), "Worst ", Span(worst, "strong")),
+            line(crop(f"Worst by load: {by_load}", width)),
+            line(Span(f"{'load':<13}{self._unit:>7}  {scale}", "muted")),
+        ]
+        bars = [self._bar(*window, look) for window in self.windows[-max(1, height - len(head)) :]]
+        return [*head, *bars]
+
+    def _figure(self, value: float) -> str:
+        return f"{value:,.0f} {self._unit}"
+
+    def _bar(self, value: float, load: str, look: Look) -> Line:
+        length = 1 + round(_CELLS_PER_DECADE * math.log10(max(1, value)))
+        name = load if len(load) <= 13 else "+".join(kind[:3] for kind in load.split("+"))
+        return line(f"{crop(name, 13):<13}{value:>7,.0f}  ", Span(look.glyph("■", "#") * length, "key"))

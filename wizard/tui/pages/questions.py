@@ -1,0 +1,84 @@
+"""A page of the interview's questions, each with its answer and the reason for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from wizard.catalog import load_suite
+from wizard.interview.interview import COMMON_PAGES
+from wizard.model.kinds import Integer, Number
+from wizard.model.question import Answer
+from wizard.tui.lines import Line, Span, crop, line
+from wizard.tui.lists import ListPage, Row
+from wizard.tui.page import Key
+from wizard.tui.pages.editing import Editor, answer_row
+
+if TYPE_CHECKING:
+    from wizard.tui.flow import Flow
+
+
+class QuestionsPage(ListPage):
+    """As a stage of the flow, Enter goes on; opened from another page, Enter goes back to it."""
+
+    def __init__(self, flow: Flow, name: str, *, is_stage: bool = True) -> None:
+        super().__init__(flow.app)
+        self.flow, self.interview, self.name = flow, flow.interview, name
+        self.title = COMMON_PAGES.get(name, name)
+        self._is_stage = is_stage
+
+    def answers(self) -> Sequence[Answer]:
+        return [answer for answer in self.interview.page(self.name) if answer.key != "suites"]
+
+    def make_rows(self) -> Sequence[Row]:
+        return [answer_row(answer, self.change) for answer in self.answers()]
+
+    def heading(self, width: int) -> Line:
+        return self.flow.trail(width) if self._is_stage else super().heading(width)
+
+    def head(self, width: int) -> Sequence[Line]:
+        if self.name not in self.interview.suites:
+            return ()
+        summary = crop(load_suite(self.name).summary, width - len(self.name) - 2)
+        return [line(Span(self.name, "accent"), f": {summary}"), line()]
+
+    def help(self, width: int) -> Sequence[Line]:
+        lines = list(super().help(width))
+        if answer := self.interview.answers.get(self.row.key):
+            lines.append(line(Span(crop(f"In an answers file or after --set: {answer.key}", width), "muted")))
+        return lines
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("enter", "next" if self._is_stage else "done", self._go_on, "Accept this page and go on"),
+            Key("space e right", "change", self.act, "Change this row; a digit starts typing a number"),
+            Key("a", "auto" * bool(self.row.key), self._reset, "Take the suggestion again"),
+            *self.own_keys(),
+            *(self.flow.keys() if self._is_stage else ()),
+            *super().keys(),
+        ]
+
+    def own_keys(self) -> Sequence[Key]:
+        return ()
+
+    def unbound(self, key: str) -> None:
+        answer = self.interview.answers.get(self.row.key)
+        if key.isdecimal() and answer and isinstance(answer.question.kind, (Integer, Number)):
+            Editor(self.app, self.interview, answer.key).type().unbound(key)
+
+    def change(self) -> None:
+        Editor(self.app, self.interview, self.row.key).open()
+
+    def point_at(self, key: str) -> None:
+        self.move_to(next((index for index, row in enumerate(self.rows) if row.key == key), self.cursor))
+
+    def _reset(self) -> None:
+        if self.row.key:
+            self.interview.set(self.row.key, None)
+            self.reload()
+
+    def _go_on(self) -> None:
+        if self._is_stage:
+            self.flow.step(1)
+        else:
+            self.app.back()

@@ -1,0 +1,113 @@
+"""A run's tables and plots, under a line that says how far they can be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wizard.model.run import Run
+from wizard.report.results import trust_line
+from wizard.report.style import Style
+from wizard.report.text import result_lines
+from wizard.tui import routes
+from wizard.tui.lines import Line, Span, counted, line, wrap
+from wizard.tui.page import Key
+from wizard.tui.pages import sharing
+from wizard.tui.pages.steps import StepsPage, VerdictsPage
+from wizard.tui.prompts import Confirm
+from wizard.tui.reader import Reader, report_style, verbatim
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+
+class ResultsPage(Reader):
+    def __init__(self, app: WizardApp, run: Run) -> None:
+        super().__init__(app, "Results", self._write_results)
+        self._run = run
+        self._details = False
+        self._warnings = self._count_warnings()
+
+    def head(self, width: int) -> Sequence[Line]:
+        run = self._run
+        if self._warnings:
+            return wrap(self._warnings, width, "warn" if run.status == "complete" else "bad", 2)
+        return wrap(trust_line(run, Style()), width, "good" if self._is_clean() else "muted", 1)
+
+    def keys(self) -> Sequence[Key]:
+        run, app = self._run, self.app
+        resume = Key("c", "continue", self._resume, "Resume the run: only what is left is done")
+        tests = Key(
+            "t", "tests", lambda: app.open(VerdictsPage(app, run)), "Filter the tests, read their logs"
+        )
+        findings = Key("f", "findings", self._open_findings, "Every finding, in full")
+        rerun = Key(
+            "r", "rerun", partial(routes.open_new_run, app, run), "Review the same answers and run again"
+        )
+        own = [
+            *[resume] * (run.status in ("stopped", "interrupted")),
+            *[tests] * bool(run.verdicts),
+            *[findings] * bool(run.findings),
+            Key("l", "logs", lambda: app.open(StepsPage(app, run)), "Every step, with its trust and raw log"),
+            Key("w", "report", partial(sharing.ask_report, app, [run]), "Write a report or an export"),
+            Key("p", "past runs", partial(routes.open_runs, app), "Browse and compare past runs"),
+            *[rerun] * (not run.header.imported),
+            Key("d", "details", self._toggle_details, "Show or hide every figure and every plot"),
+            Key(
+                "s",
+                "",
+                partial(sharing.compare, app, [run]),
+                "Split it by variant, load or threads, with ratios",
+            ),
+            Key("n", "", partial(routes.open_new_run, app), "Set up a new run"),
+        ]
+        common = super().keys()
+        first = [key for key in common if key.label in ("more", "back" if app.can_go_back else "quit")]
+        return [*first, *own, *(key for key in common if key not in first)]
+
+    def _write_results(self, width: int) -> Sequence[Line]:
+        texts = result_lines(self._run, width, unicode=not self.app.look.serial, details=self._details)
+        return verbatim(texts, width, report_style)
+
+    def _is_clean(self) -> bool:
+        return all(step.trust == "clean" for step in self._run.steps if step.role == "measure")
+
+    def _count_warnings(self) -> str:
+        run = self._run
+        failed = sum(step.failed for step in run.steps)
+        disturbed = sum(step.trust == "disturbed" for step in run.steps)
+        codes = ", ".join(dict.fromkeys(finding.code for finding in run.findings))
+        parts = [
+            f"{counted(failed, 'step')} failed" * bool(failed),
+            f"{counted(disturbed, 'step')} disturbed" * bool(disturbed),
+            f"{counted(len(run.findings), 'finding')}: {codes}" * bool(codes),
+        ]
+        return f"! {'; '.join(filter(None, parts))}" * any(parts)
+
+    def _toggle_details(self) -> None:
+        self._details = not self._details
+        self.rewrite()
+
+    def _open_findings(self) -> None:
+        def write(width: int) -> Sequence[Line]:
+            lines: list[Line] = []
+            for finding in sorted(self._run.findings, key=lambda finding: not finding.fails):
+                where = Span(f"  {finding.step or finding.suite or ''}", "muted")
+                lines.append(line(Span(finding.code, "bad" if finding.fails else "warn"), where))
+                lines += [line("  ", *spans) for spans in wrap(finding.message, width - 2)]
+            return [*lines, line(), *wrap(trust_line(self._run, Style()), width)]
+
+        self.app.open(Reader(self.app, "Findings", write))
+
+    def _resume(self) -> None:
+        resume = partial(routes.resume, self.app, self._run.path)
+        crashed = [step for step in self._run.steps if step.crashed]
+        if not crashed:
+            resume()
+            return
+        question = f"The machine went down during {crashed[-1].suite} {crashed[-1].key}. Resume?"
+        without = Key("y", "yes, without that step", resume, "")
+        self.app.ask(
+            Confirm(question, without, Key("r", "yes, and retry it", partial(resume, retry=True), ""))
+        )

@@ -1,0 +1,165 @@
+"""The last look before a run: sources, patches, needs and the estimate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wizard.interview.profiles import profile_path, save_profile
+from wizard.model.errors import BadInput
+from wizard.plan.plan import Plan
+from wizard.report.review import review_lines
+from wizard.tui import routes
+from wizard.tui.lines import Line, counted, line, wrap
+from wizard.tui.lists import Row
+from wizard.tui.page import Key
+from wizard.tui.pages.choosing import Menu
+from wizard.tui.pages.consent import ask_consent
+from wizard.tui.prompts import Confirm, Entry
+from wizard.tui.reader import Reader, verbatim
+
+if TYPE_CHECKING:
+    from wizard.tui.flow import Flow
+
+
+class ReviewPage(Reader):
+    def __init__(self, flow: Flow) -> None:
+        super().__init__(flow.app, "Review", self._write_review)
+        self._flow, self._interview = flow, flow.interview
+        self._plan: Plan | None = None
+        self._refusal = ""
+        self._planned_for: object = None
+
+    def shown(self) -> None:
+        if self._planned_for is not self._interview.request:  # every change of an answer makes a new one
+            self._check()
+
+    def heading(self, width: int) -> Line:
+        return self._flow.trail(width)
+
+    def head(self, width: int) -> Sequence[Line]:
+        text, style = self._verdict()
+        return [*wrap(text, width, style, 2), line()] if text else ()
+
+    def keys(self) -> Sequence[Key]:
+        patches = [Key("v", "view patches", self._list_patches, "Read each patch before it is applied")]
+        return [
+            self._enter_key(),
+            *patches * bool(self._patches()),
+            Key("s", "save profile", self._ask_name, "Save these answers under a name, for --answers NAME"),
+            *self._flow.keys(),
+            *super().keys(),
+        ]
+
+    def _enter_key(self) -> Key:
+        if problems := self._interview.problems():
+            return Key(
+                "enter", "fix", partial(self._flow.show_answer, problems[0].key), "Go to the first problem"
+            )
+        if not self._plan or any(not need.consent for need in self._plan.missing):
+            return Key("enter", "check again", self._check, "Look again for what is missing")
+        if self._plan.missing:
+            return Key(
+                "enter",
+                "consent",
+                partial(ask_consent, self.app, self._plan.missing, self._allow),
+                "Allow it by name",
+            )
+        return Key("enter", "start", self._start, "Fetch, build and run")
+
+    def _verdict(self) -> tuple[str, str]:
+        if problems := self._interview.problems():
+            return f"Cannot start: {counted(len(problems), 'answer')} to fix.", "bad"
+        if not self._plan:
+            return "Cannot start." * bool(self._refusal), "bad"
+        if missing := [need.name for need in self._plan.missing if not need.consent]:
+            return f"Cannot start without: {', '.join(missing)}.", "bad"
+        if self._plan.missing:
+            return "This can harm the machine. Enter asks for your consent.", "warn"
+        return "Ready. Enter starts the run.", "good"
+
+    def _write_review(self, width: int) -> Sequence[Line]:
+        texts = [f"{answer.key}: {answer.problem}" for answer in self._interview.problems()]
+        if texts or not self._plan:
+            return [spans for text in texts or [self._refusal] for spans in wrap(text, width, indent="  ")]
+        return verbatim(review_lines(self._plan, width), width, _review_style)
+
+    def _check(self) -> None:
+        def plan(_: object) -> Plan | str:
+            try:
+                return self._interview.plan()
+            except BadInput as error:
+                return str(error)
+
+        def show(outcome: Plan | str) -> None:
+            self._plan, self._refusal = (None, outcome) if isinstance(outcome, str) else (outcome, "")
+            self.rewrite()
+
+        self._planned_for = self._interview.request
+        show("")
+        self.app.work("Checking sources, compiler and needs", plan, show)
+
+    def _start(self) -> None:
+        routes.start(self.app, self._interview, self._flow.out, partial(routes.watch_alone, self.app))
+
+    def _allow(self, words: list[str]) -> None:
+        for word in words:
+            self._interview.allow(word)
+        self._check()
+
+    def _patches(self) -> list[tuple[str, str, str]]:
+        """Name, reason and text. Variants share their suite's patches."""
+        records = [build.record for build in self._plan.builds] if self._plan else []
+        found = ((f"{r.suite}/{p['name']}", p["reason"], p["text"]) for r in records for p in r.patches)
+        return list(dict.fromkeys(found))
+
+    def _list_patches(self) -> None:
+        def read(name: str, reason: str, text: str) -> None:
+            def write(width: int) -> Sequence[Line]:
+                return [
+                    *wrap(reason, width, "strong"),
+                    line(),
+                    *verbatim(text.splitlines(), width, _diff_style),
+                ]
+
+            self.app.open(Reader(self.app, name, write))
+
+        rows = [Row(patch[0], help=patch[1], act=partial(read, *patch)) for patch in self._patches()]
+        self.app.open(Menu(self.app, "Patches, in the order that they apply", rows))
+
+    def _ask_name(self) -> None:
+        def save(name: str) -> None:
+            save_profile(name, self._interview)
+            self._flow.profile = name
+            self.app.say(f"Saved. Replay it with: benchwiz --answers {name}")
+
+        def accept(text: str) -> str | None:
+            name = text.strip()
+            try:
+                if profile_path(name).exists():
+                    self.app.ask(
+                        Confirm(f"Replace your profile {name}?", Key("y", "replace", partial(save, name), ""))
+                    )
+                else:
+                    save(name)
+            except BadInput as error:
+                return str(error)
+            return None
+
+        self.app.ask(
+            Entry("Profile name", "", accept, 'Accepted suggestions are saved as "auto", to suit any board.')
+        )
+
+
+def _diff_style(text: str) -> str:
+    if text.startswith(("+++", "---")):
+        return "strong"
+    return {"+": "good", "-": "warn", "@": "key"}.get(text[:1], "")
+
+
+def _review_style(text: str) -> str:
+    if text.startswith(("Missing", "Warning", "Allowed")):
+        return "warn"
+    return "strong" if re.match(r"\S", text) else ""

@@ -1,0 +1,80 @@
+"""Past runs, newest first: open one, pick some to compare, rerun one, or write their report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.analysis.results import load_run
+from wizard.model.run import Run
+from wizard.store.runs import list_runs
+from wizard.tui import routes
+from wizard.tui.lists import ListPage, Row, checkbox
+from wizard.tui.page import Key
+from wizard.tui.pages import sharing
+from wizard.tui.pages.progress import STATE_STYLES
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+
+class RunsPage(ListPage):
+    title = "Past runs"
+    empty = "Nothing has been run yet."
+    most_label_width = 28
+
+    def __init__(self, app: WizardApp) -> None:
+        super().__init__(app)
+        self._runs = list_runs()
+        self._picked: list[Path] = []
+
+    def make_rows(self) -> Sequence[Row]:
+        rows = []
+        for run in self._runs:
+            is_baseline = self._picked[:1] == [run.path]
+            mark = "[B]" if is_baseline else checkbox(run.path in self._picked)
+            remark = f"{run.created[:16].replace('T', ' ')}  {', '.join(run.suites)}"
+            name = f"{run.sequence} {run.label}" if run.label else run.id
+            help_text = "The first run that you pick is the baseline, [B]."
+            rows.append(Row(name, run.status, remark, help_text, mark, STATE_STYLES.get(run.status, "")))
+        return rows
+
+    def keys(self) -> Sequence[Key]:
+        app = self.app
+        new = Key("n", "new" * (not self._runs), partial(routes.open_new_run, app), "Set up a new run")
+        if not self._runs:
+            return [new, *super().keys()]
+        path = self._runs[self.cursor].path
+        chosen = self._picked or [path]
+        return [
+            Key("enter right", "open", partial(routes.open_run, app, path), "Show its results, or watch it"),
+            Key("space x", "pick", partial(self._toggle, path), "Pick it for a comparison or a report"),
+            Key("c", "compare", self._with(chosen, partial(sharing.compare, app)), "Compare the picked runs"),
+            Key(
+                "w",
+                "report",
+                self._with(chosen, partial(sharing.ask_report, app)),
+                "Report on the picked runs",
+            ),
+            Key("r", "rerun", self._with([path], self._rerun), "Review its answers and run it again"),
+            new,
+            *super().keys(),
+        ]
+
+    def _toggle(self, path: Path) -> None:
+        if path in self._picked:
+            self._picked.remove(path)
+        else:
+            self._picked.append(path)
+        self.reload()
+
+    def _with(self, paths: Sequence[Path], then: Callable[[list[Run]], None]) -> Callable[[], None]:
+        return lambda: self.app.work("Reading", lambda _: [load_run(path) for path in paths], then)
+
+    def _rerun(self, runs: list[Run]) -> None:
+        if runs[0].header.imported:
+            self.app.say("It was imported from logs, so it has no answers to run again.", "warn")
+        else:
+            routes.open_new_run(self.app, runs[0])

@@ -1,0 +1,127 @@
+"""A run's steps and its tests, as lists to filter, each leading to its raw log."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from wizard.model.results import Result
+from wizard.model.run import Run
+from wizard.model.text import show_duration
+from wizard.report.text import metric_summary
+from wizard.store.logs import read_log
+from wizard.tui.lines import Line, Span, line, wrap
+from wizard.tui.lists import ListPage, Row
+from wizard.tui.page import Key
+from wizard.tui.pages.progress import STATE_STYLES, step_name
+from wizard.tui.prompts import Entry
+from wizard.tui.reader import Reader, verbatim
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+_WORST_FIRST = ("crash", "fail", "broken", "timeout", "warn", "skip", "pass")
+
+
+class _FilteredPage(ListPage):
+    """Filters by words when Enter is pressed, not on every letter, which would flood a slow line."""
+
+    empty = "Nothing matches. Press / to change the filter."
+    most_label_width = 36
+
+    def __init__(self, app: WizardApp, title: str, rows: Sequence[Row]) -> None:
+        super().__init__(app)
+        self.title, self._all = title, rows
+        self._counts = Counter(row.value for row in rows)
+        self._words = ""
+        self._state: str | None = None
+
+    def make_rows(self) -> Sequence[Row]:
+        words = self._words.casefold().split()
+        return [
+            row
+            for row in self._all
+            if self._state in (None, row.value)
+            and all(word in f"{row.label} {row.value} {row.remark}".casefold() for word in words)
+        ]
+
+    def head(self, width: int) -> Sequence[Line]:
+        spans = []
+        for state, count in [(None, len(self._all)), *self._counts.items()]:
+            text = f"{count:,} {state or 'in all'}"
+            spans.append(Span(f"[{text}]", "strong") if state == self._state else Span(f" {text} "))
+        return [spans, line(Span(f"Filter: {self._words}", "warn")) if self._words else line()]
+
+    def keys(self) -> Sequence[Key]:
+        return [
+            Key("enter space right l", "log", self.act, "Open its log"),
+            Key("/", "filter", self._ask_words, "Keep the rows that hold all of some words"),
+            Key("v", "by outcome", self._next_state, "Keep one outcome after another"),
+            *super().keys(),
+        ]
+
+    def _ask_words(self) -> None:
+        def accept(text: str) -> None:
+            self._words, self.cursor = text.strip(), 0
+            self.reload()
+
+        self.app.ask(Entry("Filter", self._words, accept, "Words to look for; none shows everything."))
+
+    def _next_state(self) -> None:
+        states = [None, *self._counts]
+        self._state, self.cursor = states[(states.index(self._state) + 1) % len(states)], 0
+        self.reload()
+
+
+class StepsPage(_FilteredPage):
+    def __init__(self, app: WizardApp, run: Run) -> None:
+        rows = []
+        for step in run.steps:
+            state = "disturbed" if (step.status, step.trust) == ("ok", "disturbed") else step.status
+            summary = step.reason or metric_summary(step)
+            log = partial(open_log, app, run, step)
+            rows.append(
+                Row(step_name(step), state, summary, _facts(step), "", STATE_STYLES.get(state, ""), act=log)
+            )
+        super().__init__(app, f"Steps of {run.name}", rows)
+
+
+class VerdictsPage(_FilteredPage):
+    def __init__(self, app: WizardApp, run: Run) -> None:
+        steps = {step.id: step for step in run.steps}
+        rows = []
+        for test in sorted(run.verdicts, key=lambda test: _WORST_FIRST.index(test.verdict)):
+            about = ", ".join([test.suite, *(f"{name} {value}" for name, value in test.labels.items())])
+            log = partial(open_log, app, run, steps.get(test.step or ""))
+            style = STATE_STYLES.get(test.verdict, "")
+            rows.append(Row(test.name, test.verdict, test.note or "", about, "", style, act=log))
+        super().__init__(app, f"Tests of {run.name}", rows)
+
+
+def _facts(step: Result) -> str:
+    parts = [
+        f"took {show_duration(step.seconds)}" if step.seconds and step.seconds >= 1 else "",
+        f"trust: {step.trust}" if step.role == "measure" and step.status == "ok" else "",
+        *dict.fromkeys(finding.code for finding in step.findings),
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def open_log(app: WizardApp, run: Run, step: Result | None) -> None:
+    if not step or not step.log:
+        app.say((step and step.reason) or "It has no log.", "warn")
+        return
+    text = read_log(run.path / step.log)
+
+    def write(width: int) -> Sequence[Line]:
+        remarks = [step.reason or "", *(finding.message for finding in step.findings)]
+        return [
+            *(spans for remark in remarks for spans in wrap(remark, width, "warn")),
+            *verbatim((f"kernel: {message}" for message in step.kernel_messages), width, lambda _: "warn"),
+            *verbatim([f"$ {step.command}"] if step.command else [], width, lambda _: "muted"),
+            *verbatim(text.splitlines() or ["(no output)"], width),
+        ]
+
+    app.open(Reader(app, f"Log of {step_name(step)}", write))

@@ -1,0 +1,144 @@
+"""What to run: a profile, the suites, and the ways into the pages that most runs do not need."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wizard.interview.profiles import find_answers, list_profiles, read_answers
+from wizard.model.errors import BadInput
+from wizard.tui.lists import Row, checkbox, radio
+from wizard.tui.page import Key
+from wizard.tui.pages.choosing import Menu
+from wizard.tui.pages.editing import shown_value
+from wizard.tui.pages.questions import QuestionsPage
+from wizard.tui.prompts import Confirm, Entry
+
+if TYPE_CHECKING:
+    from wizard.tui.flow import Flow
+
+_PROFILE_HELP = "A profile is a saved set of answers. Save your own from the review."
+_SUITE_HELP = "Space ticks a suite. Each ticked one gets a page of questions."
+_SIDE_PAGES = {
+    "run": ("Options", "label, repeats, compiler, scratch folder", "defaults"),
+    "loads": ("Loads", "measure under CPU, memory, I/O or network load", "idle"),
+    "tuning": ("Preparation", "pinning, governor, caches, waiting for quiet", "none"),
+    "variants": ("Variants", "compare compilers and flags", "none"),
+}
+
+
+class SuitesPage(QuestionsPage):
+    def __init__(self, flow: Flow) -> None:
+        super().__init__(flow, "suites")
+        self.title = "Profile and suites"
+        self._order: list[str] = []
+
+    def make_rows(self) -> Sequence[Row]:
+        answer, chosen = self.interview.answers["suites"], self.interview.suites
+        summaries = answer.question.kind.options
+        # The profile's suites come first, and rows then stay where they are while boxes are ticked.
+        self._order = self._order or list(dict.fromkeys([*chosen, *summaries]))
+        rows = [
+            Row(
+                "Profile",
+                self.flow.profile,
+                "Space picks another",
+                _PROFILE_HELP,
+                "",
+                "strong",
+                act=self._pick,
+            ),
+            *map(self._side_row, _SIDE_PAGES),
+            Row(f"Suites: {answer.problem}" if answer.problem else "Suites", is_heading=True),
+        ]
+        for name in self._order:
+            mark, toggle = checkbox(name in chosen), partial(self._toggle, name)
+            rows.append(
+                Row(
+                    name,
+                    summaries[name],
+                    "",
+                    _SUITE_HELP,
+                    mark,
+                    "" if name in chosen else "muted",
+                    act=toggle,
+                )
+            )
+        return rows
+
+    def _side_row(self, name: str) -> Row:
+        label, remark, untouched = _SIDE_PAGES[name]
+        answers = [answer for answer in self.interview.page(name) if answer.key != "suites"]
+        given = [answer for answer in answers if answer.origin != "suggested"]
+        words = "; ".join(f"{a.question.title}: {shown_value(a, a.value)}" for a in given)
+        value, style = (f"{len(given)} set", "warn") if given else (untouched, "strong")
+        if any(answer.problem for answer in answers):
+            value, style = "! problem", "bad"
+        help_text = f"Space opens this page: {remark}."
+        return Row(
+            label, value, words or remark, help_text, "", style, act=partial(self.flow.open_aside, name)
+        )
+
+    def _toggle(self, name: str) -> None:
+        chosen = self.interview.suites
+        wanted = [suite for suite in chosen if suite != name] if name in chosen else [*chosen, name]
+        if not wanted:
+            self.app.say("A run needs a suite: tick another first.", "warn")
+        elif problem := self.interview.set("suites", wanted):
+            self.app.say(problem, "bad")
+        self.reload()
+
+    def _pick(self) -> None:
+        rows = [
+            Row(
+                profile.name,
+                "",
+                profile.summary,
+                "Comes with benchwiz." if profile.shipped else f"Yours: {profile.path}",
+                radio(profile.name == self.flow.profile),
+                act=partial(self._ask_to_load, profile.name, profile.path),
+            )
+            for profile in list_profiles()
+        ]
+
+        def ask_path() -> None:
+            self.app.ask(Entry("Answers file", "", self._load_file, "A path, or a past run."))
+
+        rows.append(
+            Row(
+                "a file...",
+                "",
+                "answers in TOML, or a tool's own configuration",
+                "",
+                radio(False),
+                act=ask_path,
+            )
+        )
+        current = next((index for index, row in enumerate(rows) if row.mark == radio(True)), 0)
+        self.app.open(Menu(self.app, "Profile", rows, current))
+
+    def _load_file(self, text: str) -> str | None:
+        try:
+            path = find_answers(Path(text.strip()).expanduser())
+            self._ask_to_load(path.stem, path)
+        except BadInput as error:
+            return str(error)
+        return None
+
+    def _ask_to_load(self, name: str, path: Path) -> None:
+        given = read_answers(path)
+
+        def load() -> None:
+            self.interview.load(given)
+            self.flow.profile, self._order = name, []
+            self.app.back()
+
+        answers = self.interview.answers.values()
+        if any(answer.origin == "typed" and not answer.key.startswith("machine.") for answer in answers):
+            self.app.ask(
+                Confirm(f"Replace the answers that you changed with {name}?", Key("y", "replace", load, ""))
+            )
+        else:
+            load()

@@ -1,0 +1,48 @@
+"""The offer, at launch, of a run that is still going or was cut off."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from wizard.model.run import RunSummary
+from wizard.store.runs import iter_runs
+from wizard.tui import routes
+from wizard.tui.lists import Row
+from wizard.tui.pages.choosing import Menu
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+_RECENT = 20  # imports can be newer than the run that is going
+
+
+def unfinished_run() -> RunSummary | None:
+    recent = list(islice(iter_runs(), _RECENT))
+    going = [run for run in recent if run.status == "running"]
+    return next(iter(going or [run for run in recent[:1] if run.status == "interrupted"]), None)
+
+
+def offer(app: WizardApp, run: RunSummary, new_run: Callable[[], None]) -> Menu:
+    about = f"Started {run.created[:16].replace('T', ' ')}: {', '.join(run.suites)}."
+
+    def row(label: str, remark: str, act: Callable[[], None]) -> Row:
+        return Row(label, "", remark, about, act=act)
+
+    if run.status == "running":
+        title = f"The run {run.label or run.id} is still going"
+        rows = [
+            row("Attach", "watch it; it can be stopped from there", lambda: routes.watch(app, run.path)),
+            row("New run", "it can start once that one has ended", new_run),
+        ]
+    else:
+        title = f"The run {run.label or run.id} was interrupted"
+        rows = [
+            row("Resume", "keep every finished step and do the rest", lambda: routes.resume(app, run.path)),
+            row("Results so far", "and the step that it was in", lambda: routes.open_run(app, run.path)),
+            row("New run", "that one can still be resumed later", new_run),
+        ]
+    return Menu(
+        app, title, [*rows, row("Past runs", "browse, compare, report", lambda: routes.open_runs(app))]
+    )

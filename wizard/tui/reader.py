@@ -1,0 +1,95 @@
+"""A page of text to scroll through and search: results, logs, patches and help."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import chop_cells
+
+from wizard.tui.lines import Line, Span, line, one_line
+from wizard.tui.page import Key, Page
+from wizard.tui.prompts import Entry
+
+if TYPE_CHECKING:
+    from wizard.tui.app import WizardApp
+
+Write = Callable[[int], Sequence[Line]]  # width to lines
+
+
+def verbatim(texts: Iterable[str], width: int, style: Callable[[str], str] = lambda _: "") -> list[Line]:
+    """Keeps spacing, and folds long lines so that nothing is hidden."""
+    lines: list[Line] = []
+    for text in map(one_line, texts):
+        pieces = [text] if text.isascii() and len(text) <= width else chop_cells(text, width)
+        lines += [(Span(piece, style(text)),) for piece in pieces]
+    return lines
+
+
+def report_style(text: str) -> str:
+    """Picks out the headings and warnings of the plain text that the report module writes."""
+    if re.match(r"(--|──) \S", text):
+        return "accent"
+    return "warn" if text.startswith("  ! ") else ""
+
+
+class Reader(Page):
+    has_note = False
+
+    def __init__(self, app: WizardApp, title: str, write: Write, *, at_end: bool = False) -> None:
+        super().__init__(app)
+        self.title, self._write = title, write
+        self._lines: Sequence[Line] = ()
+        self._width = self._height = 0
+        self._top = 1 << 62 if at_end else 0
+        self._sought = ""
+        self._found: int | None = None
+
+    def rewrite(self) -> None:
+        self._lines = self._write(self._width) if self._width else ()
+
+    def corner(self) -> str:
+        if len(self._lines) <= self._height:
+            return ""
+        return f"{min(self._top + self._height, len(self._lines))}/{len(self._lines)}"
+
+    def body(self, width: int, height: int) -> Sequence[Line]:
+        self._height = height
+        if width != self._width:
+            self._width = width
+            self.rewrite()
+        self._scroll(0)
+        return [
+            line(*(Span(span.text, "cursor") for span in spans)) if index == self._found else spans
+            for index, spans in enumerate(self._lines[self._top : self._top + height], self._top)
+        ]
+
+    def keys(self) -> Sequence[Key]:
+        is_long = len(self._lines) > self._height
+        return [
+            Key("space pagedown", "more" * is_long, lambda: self._scroll(self._height - 1), "Next screenful"),
+            Key("b pageup", "", lambda: self._scroll(1 - self._height), "Previous screenful"),
+            Key("down j", "", lambda: self._scroll(1), "One line down"),
+            Key("up k", "", lambda: self._scroll(-1), "One line up"),
+            Key("g home", "", lambda: self._scroll(-len(self._lines)), "To the top"),
+            Key("G end", "", lambda: self._scroll(len(self._lines)), "To the end"),
+            *super().keys(),
+            Key("/", "find" * is_long, self._ask_what, "Find text; Enter there again finds the next"),
+        ]
+
+    def _scroll(self, lines: int) -> None:
+        if self._width:
+            self._top = max(0, min(self._top + lines, len(self._lines) - self._height))
+
+    def _ask_what(self) -> None:
+        self.app.ask(Entry("Find", self._sought, self._find))
+
+    def _find(self, text: str) -> str | None:
+        start = self._found + 1 if self._found is not None and text == self._sought else self._top
+        self._sought, self._found = text, None
+        for index in (*range(start, len(self._lines)), *range(min(start, len(self._lines)))) if text else ():
+            if text.casefold() in "".join(span.text for span in self._lines[index]).casefold():
+                self._found, self._top = index, max(0, index - 2)
+                return None
+        return "Not found." if text else None

@@ -1,0 +1,69 @@
+"""Opens the screens on the terminal, and leaves it as it was found."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from textual.driver import Driver
+
+from wizard.model.errors import BadInput
+from wizard.model.text import printable
+from wizard.tui import routes
+from wizard.tui.app import WizardApp
+from wizard.tui.pages.unfinished import offer, unfinished_run
+from wizard.tui.terminal.driver import FrugalDriver
+from wizard.tui.terminal.look import choose_look
+from wizard.tui.terminal.port import Port
+
+if TYPE_CHECKING:
+    from wizard.interview.interview import Interview
+
+
+def run_screens(
+    *,
+    interview: Interview | None = None,
+    attach: Path | None = None,
+    review: bool = False,
+    serial: bool | None = None,
+    out: Path | None = None,
+) -> int:
+    """Asks `interview`, or watches the run at `attach`. Gives the exit status."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("the screens need a terminal; use --plain for line prompts, or --answers")
+    unfinished = None if attach or review else unfinished_run()
+
+    def new_run(app: WizardApp) -> None:
+        if interview:
+            routes.open_questions(app, interview, out, review=review)
+        else:
+            routes.open_new_run(app)
+
+    def open_first(app: WizardApp) -> None:
+        if attach:
+            routes.watch(app, attach)
+        elif unfinished:
+            app.open(offer(app, unfinished, partial(new_run, app)))
+        else:
+            new_run(app)
+
+    if not (interview or attach):
+        interview = routes.new_interview()
+    port = Port(sys.stdin.fileno())
+    try:
+        look = choose_look(port.device, os.environ, serial)
+        app = WizardApp(look, open_first, cast("type[Driver]", partial(FrugalDriver, port=port, look=look)))
+        app.offline = bool(interview and interview.request.offline)
+        gc.freeze()  # a collection that walks all of Textual's classes would disturb a measurement
+        app.run(mouse=False)
+        if app.farewell:
+            port.say(printable(app.farewell).encode("ascii" if look.serial else "utf-8", "replace") + b"\n")
+    finally:
+        port.close()
+    if app.failure:
+        raise app.failure
+    return app.return_code or 0

@@ -1,0 +1,84 @@
+"""A slow job, such as a download, done in a thread while the page shows its progress."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from wizard.tui.lines import Line, Span, line, wrap
+from wizard.tui.page import Key
+from wizard.tui.prompts import Prompt
+
+T = TypeVar("T")
+Progress = Callable[[str], None]
+_PATIENCE_SECONDS = 0.2  # a job that ends sooner is never shown
+_TICK_SECONDS = 0.5
+
+
+class Cancelled(BaseException):
+    """Raised in the job by its progress callback, so that it tidies up as it does on Ctrl-C."""
+
+
+class Work(Prompt, Generic[T]):
+    """Keys typed meanwhile are kept in `typed_ahead` for the page that follows."""
+
+    def __init__(self, title: str, job: Callable[[Progress], T], redraw: Callable[[], None]) -> None:
+        self.typed_ahead: list[str] = []
+        self.ticks = 0
+        self._title, self._job, self._redraw = title, job, redraw
+        self._progress = ""
+        self._is_cancelled = False
+        self._loop = asyncio.get_running_loop()
+        self._timer = self._loop.call_later(_PATIENCE_SECONDS, self._tick)
+
+    def start(self, ended: Callable[[Callable[[], T]], None]) -> None:
+        """`ended` runs in the event loop, with a function that gives the result or raises the error."""
+        outcome: asyncio.Future[T] = self._loop.create_future()
+
+        def end(settle: Callable[[], None]) -> None:
+            self._timer.cancel()
+            self.finish()
+            settle()
+            ended(outcome.result)
+
+        def run() -> None:
+            settle: Callable[[], None]
+            try:
+                result = self._job(self._report)
+            except (Exception, Cancelled) as error:
+                settle = partial(outcome.set_exception, error)
+            else:
+                settle = partial(outcome.set_result, result)
+            with contextlib.suppress(RuntimeError):  # the screens have closed
+                self._loop.call_soon_threadsafe(end, settle)
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def lines(self, width: int, height: int) -> Sequence[Line]:
+        title = "Cancelling" if self._is_cancelled else self._title
+        dots = "." * (1 + self.ticks % 3)
+        return [line(Span(title + dots, "accent")), *wrap(self._progress, width, most=max(1, height - 1))]
+
+    def keys(self) -> Sequence[Key]:
+        return [] if self._is_cancelled else [Key("ctrl+c", "cancel", self._cancel, "")]
+
+    def unbound(self, key: str) -> None:
+        self.typed_ahead.append(key)
+
+    def _cancel(self) -> None:
+        self._is_cancelled = True
+        self.typed_ahead.clear()
+
+    def _report(self, text: str) -> None:
+        if self._is_cancelled:
+            raise Cancelled
+        self._progress = text
+
+    def _tick(self) -> None:
+        self.ticks += 1
+        self._timer = self._loop.call_later(_TICK_SECONDS, self._tick)
+        self._redraw()
