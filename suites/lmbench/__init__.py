@@ -1,0 +1,75 @@
+"""lmbench 3.0-a9, driven program by program in place of its dialogue and its script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from wizard.api import Done, Setup, Source, Step, Suite
+
+from .build import DEFAULT_CFLAGS, PATCHES, build
+from .calls import Calls
+from .checks import check, derive, needs
+from .config import read_config
+from .file_steps import file_steps
+from .hardware_steps import hardware_steps
+from .network_steps import network_steps
+from .notes import NOTES, PUBLISHING
+from .parse import MARKS, parse
+from .process_steps import process_steps
+from .questions import QUESTIONS
+from .raw_file import exports, settings_step
+from .tables import tables
+
+_VERSION = "3.0-a9"
+_LICENCE = "GPL-2.0 with conditions on publishing"
+_SHA256 = "cbd5777d15f44eab7666dcac418054c3c09df99826961a397d9acf43d8a2a551"
+_URL = "https://downloads.sourceforge.net/project/lmbench/development/lmbench-3.0-a9/lmbench-3.0-a9.tgz"
+
+
+def _measure(setup: Setup, done: Done) -> Iterator[Step]:
+    calls = Calls(setup)
+    yield settings_step(calls)
+    for steps in (process_steps, file_steps, network_steps, hardware_steps):
+        yield from steps(calls)
+
+
+SUITE = Suite(
+    name="lmbench",
+    summary="Latency and bandwidth of the kernel and the memory",
+    sources=(
+        Source(
+            "distro",
+            "the distribution's source package",
+            _VERSION,
+            _LICENCE,
+            package="lmbench",
+            sha256=_SHA256,
+        ),
+        Source(
+            "upstream",
+            "the release on SourceForge",
+            _VERSION,
+            _LICENCE,
+            urls=(_URL,),
+            sha256=_SHA256,
+            tried=False,
+        ),
+    ),
+    questions=QUESTIONS,
+    measure=_measure,
+    parse=parse,
+    build=build,
+    patches=PATCHES,
+    overlay=Path(__file__).with_name("src"),
+    needs=needs,
+    derive=derive,
+    check=check,
+    tables=tables,
+    exports=exports,
+    read_config=read_config,
+    marks=MARKS,
+    default_cflags=DEFAULT_CFLAGS,
+    publishing=PUBLISHING,
+    notes=NOTES,
+)

@@ -1,0 +1,32 @@
+"""One reader for a step's output, a raw results file and a summary."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wizard.api import Finding, LogMarks, Metric, Output, Parsed
+
+from . import raw, summary
+from .raw_blocks import HEADING
+from .raw_lines import FILE_SYSTEM_ROW, RESULT_START, is_result
+from .sweeps import RANDOM_HEADING, STRIDED_HEADING, heading_of, mb_of
+
+_FIRST = rf"{raw.BANNER}|{summary.BANNER}"
+_WHOLE_LINES = rf'{HEADING}|{STRIDED_HEADING}|{RANDOM_HEADING}|"File system latency'
+_LINE_STARTS = rf"{RESULT_START}|{FILE_SYSTEM_ROW}|{summary.TITLE}|Avg xfer|\[(?:LMBENCH|SYNC_MAX|ENOUGH)"
+MARKS = LogMarks(inside=rf"{_FIRST}|^\s*(?:{_LINE_STARTS}|(?:{_WHOLE_LINES})\s*$)", first=_FIRST)
+
+
+def parse(output: Output) -> Iterator[Parsed]:
+    heading = heading_of(output.key)
+    found = raw.read_raw([heading, *output.lines] if heading else output.lines, mb_of(output.key))
+    if output.key == "http":
+        # The first pass only warms the caches.
+        del found[: sum(isinstance(item, Metric) for item in found) > 1]
+    yield from found
+    if not output.key:
+        yield from summary.read_summary(output.lines)
+    cut = output.text.rpartition("\n")[2].strip()
+    if is_result(cut) or re.match(r"[\d.]+ [\d.]+$|\S{1,9} +Linux +\d", cut):
+        yield Finding("truncated", "lmbench's output ends in the middle of a line, which is left out.")

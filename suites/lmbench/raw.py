@@ -1,0 +1,125 @@
+"""Reads a raw results file, or one step's part of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wizard.api import Fact, Finding, Metric, Parsed
+
+from .layout import metric
+from .raw_blocks import HEADING, Block, read_block
+from .raw_lines import NUMBER, is_result, read_line
+from .sweeps import RANDOM_HEADING, STRIDED_HEADING
+
+BANNER = r"\[lmbench(\d\.\d)\S* results for (\S+) (\S+) (\S+)"
+_HEADING = re.compile(HEADING)
+_ROW = re.compile(rf"({NUMBER})\s+(\S+)(?: MB/sec)?")
+_SETTING = re.compile(r"\[([A-Z_]+): (.*)\]")
+_SETTING_METRICS = {"MHZ": "mhz", "LINE_SIZE": "line_size", "SYNC_MAX": "copies"}
+_SETTING_FACTS = {"MB": "mb", "ENOUGH": "enough", "PROCESSORS": "processors"}
+_SETTING_WORDS = {"LMBENCH_VER": "version", "LMBENCH_SCHED": "placement", "MACHINE": "arch"}
+# Errors share standard error with the results, and the programs exit with 0 regardless.
+_ERROR = re.compile(
+    r"(?:bind|connect|listen|sched_[gs]etaffinity:?|[\w: ]{0,24}[mv]alloc|lat_\w+(?: client)?): [A-Za-z/]"
+    r"|\S{1,253}: RPC: |Recv timed out|Input file too small|unable to register|No RPC on "
+)
+_FIRST_WRAPPING_MB = 2148  # stream keeps its length in an int
+MOST_ROWS = 100_000
+
+
+def read_raw(lines: Iterable[str], mb: int | None = None) -> list[Parsed]:
+    reader = _Reader(mb)
+    found = [item for line in lines for item in reader.read(line.strip())]
+    found += reader.end_block(closed=False)
+    found += _null_io(found)
+    if (reader.mb or 0) >= _FIRST_WRAPPING_MB:
+        found = _without_stream(found)
+    if reader.errors:
+        found.append(Finding("tool-error", f"lmbench complained: {'; '.join(reader.errors)}"))
+    if reader.unreadable:
+        found.append(
+            Finding("impossible-value", f"Left out of lmbench's results: {'; '.join(reader.unreadable)}")
+        )
+    return found
+
+
+class _Reader:
+    def __init__(self, mb: int | None) -> None:
+        self.mb = mb
+        self.block: Block | None = None
+        self.load_heading: str | None = None
+        self.errors: list[str] = []
+        self.unreadable: list[str] = []
+
+    def read(self, line: str) -> Iterator[Parsed]:
+        if self.block and (row := _ROW.fullmatch(line)):
+            if not re.fullmatch(NUMBER, row[2]) or not float(row[2]):
+                _note(self.unreadable, f"{self.block.heading.lstrip(chr(34))}: {line}")
+            elif len(self.block.rows) < MOST_ROWS:
+                self.block.rows.append((float(row[1]), float(row[2])))
+        elif not line:
+            # Pasted text may have a blank line under a heading.
+            if self.block and self.block.rows:
+                yield from self.end_block()
+        elif line in (STRIDED_HEADING, RANDOM_HEADING):
+            yield from self.end_block()
+            self.load_heading = line
+        elif _HEADING.fullmatch(line):
+            yield from self.end_block()
+            self.block = Block(line, self.load_heading, self.mb)
+        elif line.startswith('"'):
+            yield from self.end_block()
+        elif line.startswith("["):
+            yield from self._header(line)
+        elif results := list(read_line(line)):
+            yield from self.end_block()
+            yield from results
+        elif is_result(line):
+            _note(self.unreadable, line)
+        elif _ERROR.match(line):
+            _note(self.errors, line)
+
+    def end_block(self, closed: bool = True) -> Iterator[Parsed]:
+        block, self.block = self.block, None
+        if block:
+            block.closed = closed
+            yield from read_block(block)
+
+    def _header(self, line: str) -> Iterator[Parsed]:
+        if banner := re.match(BANNER, line):
+            yield Fact("hostname", banner[3])
+            yield Fact("kernel", banner[4])
+        if not (setting := _SETTING.fullmatch(line)):
+            return
+        key, text = setting[1], setting[2].strip()
+        digits = re.match(r"\d{1,7}\b", text)
+        number = int(digits[0]) if digits else 0
+        if key in _SETTING_METRICS and number:
+            yield metric(_SETTING_METRICS[key], number)
+        elif key in _SETTING_FACTS and number:
+            yield Fact(_SETTING_FACTS[key], number)
+            self.mb = number if key == "MB" else self.mb
+        elif key in _SETTING_WORDS and text:
+            yield Fact(_SETTING_WORDS[key], text[:80])
+
+
+def _note(notes: list[str], line: str) -> None:
+    if len(notes) < 3 and line[:120] not in notes:
+        notes.append(line[:120])
+
+
+def _null_io(found: list[Parsed]) -> list[Metric]:
+    reads, writes = (
+        [item.value for item in found if isinstance(item, Metric) and item.name == name]
+        for name in ("null_read", "null_write")
+    )
+    return [metric("null_io", round((read + write) / 2, 5)) for read, write in zip(reads, writes)]
+
+
+def _without_stream(found: list[Parsed]) -> list[Parsed]:
+    kept = [item for item in found if not (isinstance(item, Metric) and item.name.startswith("stream"))]
+    if len(kept) < len(found):
+        message = "With MB above 2147 lmbench's stream measures the wrong size, so its figures are left out."
+        kept.append(Finding("impossible-value", message))
+    return kept

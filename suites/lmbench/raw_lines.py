@@ -1,0 +1,97 @@
+"""Lines of raw output that name their own result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wizard.api import Metric
+
+from .layout import metric
+
+NUMBER = r"\d{1,15}(?:\.\d{1,12})?"
+_PLAIN = {
+    "Simple syscall": "null_call",
+    "Simple read": "null_read",
+    "Simple write": "null_write",
+    "Simple stat": "stat",
+    "Simple fstat": "fstat",
+    "Simple open/close": "open_close",
+    "Signal handler installation": "signal_install",
+    "Signal handler overhead": "signal_catch",
+    "Protection fault": "protection_fault",
+    "Pipe latency": "pipe_latency",
+    "AF_UNIX sock stream latency": "unix_latency",
+    "Procedure call": "procedure_call",
+    "Process fork+exit": "fork",
+    "Process fork+execve": "exec",
+    "Process fork+/bin/sh -c": "shell",
+    "Pipe bandwidth": "pipe_bandwidth",
+    "AF_UNIX sock stream bandwidth": "unix_bandwidth",
+    "tlb": "tlb_pages",
+}
+_NETWORK = {
+    "UDP latency using": "udp_latency",
+    "TCP latency using": "tcp_latency",
+    "RPC/udp latency using": "rpc_udp_latency",
+    "RPC/tcp latency using": "rpc_tcp_latency",
+    "TCP/IP connection cost to": "tcp_connect",
+    "Socket bandwidth using": "tcp_bandwidth",  # on one line in lmbench 2
+}
+_OPERANDS = {"integer": "int", "int64": "int64", "uint64": "int64", "float": "float", "double": "double"}
+_UNITS = {"microseconds": "us", "nanoseconds": "ns", "MB/sec": "MB/s", "pages": "pages", None: "x"}
+
+_SELECT = r"Select on (\d{1,6}) (tcp )?fd's"
+_OPERATION = rf"({'|'.join(_OPERANDS)}) (bit|add|mul|div|mod|bogo)(?:mflops)?( parallelism)?"
+_STREAM = r"(STREAM2?) ([a-z]{3,5}) (latency|bandwidth)"
+_PEER = rf"({'|'.join(_NETWORK)}) ([\w.-]{{1,253}})"
+_PAGE_FAULT = r"Pagefaults on .{1,4096}"
+_FILE_WRITE = r"File .{1,4096} write bandwidth"
+_TITLES = (*map(re.escape, _PLAIN), _SELECT, _OPERATION, _STREAM, _PEER, _PAGE_FAULT, _FILE_WRITE)
+RESULT_START = rf"(?:{'|'.join(_TITLES)}): "
+_RESULT = re.compile(RESULT_START)
+_VALUE = re.compile(rf" *({NUMBER})(?: (microseconds|nanoseconds|[MK]B/sec|pages)\b.*)?")
+_HTTP = re.compile(rf"Avg xfer:? .{{1,60}} in {NUMBER} millisecs?, ({NUMBER}) ([MK])B/sec")
+# lat_fs: the size, a count, then creations and deletions per second; -1 where it failed.
+FILE_SYSTEM_ROW = r"(0|1|4|10)k\s+(?:-1|\d{1,15})\s+(-1|\d{1,15})\s+(-1|\d{1,15})\s*$"
+
+
+def is_result(line: str) -> bool:
+    return bool(_RESULT.match(line))
+
+
+def read_line(line: str) -> Iterator[Metric]:
+    """Nothing, for a line that is no result or whose value is zero, inf or garbled."""
+    if row := re.match(FILE_SYSTEM_ROW, line):
+        for verb, rate in (("create", int(row[2])), ("delete", int(row[3]))):
+            if rate > 0:
+                yield metric(f"file_{verb}_{row[1]}k", round(1e6 / rate, 4), "us")
+    elif page := _HTTP.match(line):
+        yield metric("http_bandwidth", float(page[1]) / (1000 if page[2] == "K" else 1), "MB/s")
+    elif start := _RESULT.match(line):
+        yield from _named(start[0][:-2], line[start.end() :])
+
+
+def _named(title: str, rest: str) -> Iterator[Metric]:
+    found = _VALUE.fullmatch(rest)
+    if not found or not float(found[1]) or (found[2] is None) != title.endswith(" parallelism"):
+        return
+    value, unit = float(found[1]), found[2]
+    if unit == "KB/sec":
+        value, unit = value / 1000, "MB/sec"
+    labels = {}
+    if title in _PLAIN:
+        name = _PLAIN[title]
+    elif select := re.fullmatch(_SELECT, title):
+        name = f"select_{'tcp' if select[2] else 'file'}_{select[1]}"
+    elif operation := re.fullmatch(_OPERATION, title):
+        name = f"{_OPERANDS[operation[1]]}_{operation[2]}{'_parallelism' if operation[3] else ''}"
+    elif re.fullmatch(_STREAM, title):
+        name = title.lower().replace(" ", "_")
+    elif peer := re.fullmatch(_PEER, title):
+        name = _NETWORK[peer[1]]
+        if peer[2] != "localhost":
+            name, labels = f"remote_{name}", {"remote": peer[2]}
+    else:
+        name = "page_fault" if title.startswith("Pagefaults") else "file_write"
+    yield metric(name, value, _UNITS[unit], labels)
