@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable
 
 from wizard.model.machine import Machine
 from wizard.model.need import Need
@@ -14,11 +13,6 @@ _MEMORY_PER_JOB = 384 * MIB
 _PC_MHZ = 3600
 # Work done in one cycle, as a share of a PC's. Only first estimates rest on it.
 _WORK_PER_CYCLE = {"x86_64": 1.0, "aarch64": 0.5, "riscv64": 0.3}
-
-
-def make_variable(name: str, words: Iterable[object]) -> str:
-    """One argument for make, whose words pass through make and its shell unchanged."""
-    return f"{name}=" + shlex.join(map(str, words)).replace("$", "$$")
 
 
 def make_jobs(machine: Machine) -> int:

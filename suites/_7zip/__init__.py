@@ -1,0 +1,61 @@
+"""7-Zip's built-in LZMA benchmark."""
+
+from wizard.api import Source, Suite
+
+from .parse import MARKS, parse
+from .questions import DICTIONARY, THREADS
+from .steps import build, measure, needs
+
+_NOTES = """\
+Each step is `7zz b -mmt=THREADS -md=N`. The metrics `compress` and `decompress` are the average ratings in
+MIPS, and `total` is their mean. `--details` adds speeds, CPU usage and the rating at each dictionary size.
+
+Left to itself, 7-Zip drops its largest dictionaries where memory is short, and then averages over other rows
+than it does elsewhere. benchwiz always names the size, records the rows, and refuses a size that cannot fit.
+Two threads take about 14 times the dictionary.
+
+The installed program is the first of `7zz`, `7z`, `7za` and `7zr`. Its version is read from its banner, since
+a package's number can differ. Ratings of different versions are not comparable.
+
+A source build uses `makefile.gcc`, which has no assembly, so it can score lower than a packaged program. It is
+tested with Debian's source of 26.02; the pinned archive's hash comes from Homebrew's and OpenWrt's recipes.
+
+| Finding | Meaning |
+|---|---|
+| `threads-idle` | On a run without load, the threads were busy for under 60% of the time |
+| `truncated` | There is no total, most often after a kill for lack of memory |
+"""
+
+SUITE = Suite(
+    name="7zip",
+    summary="LZMA compression and decompression ratings",
+    sources=(
+        Source(
+            "installed",
+            "the system's 7-Zip or p7zip",
+            programs=("7zz", "7z", "7za", "7zr"),
+            packages={"*": "7zip", "dnf": "p7zip"},
+        ),
+        Source("distro", "the distribution's 7-Zip source", licence="LGPL-2.1-or-later", package="7zip"),
+        Source(
+            "upstream",
+            "7-Zip's source archive",
+            "24.09",
+            "LGPL-2.1-or-later, with BSD parts and the unRAR restriction",
+            urls=(
+                "https://www.7-zip.org/a/7z2409-src.tar.xz",
+                "https://github.com/ip7z/7zip/releases/download/24.09/7z2409-src.tar.xz",
+            ),
+            sha256="49c05169f49572c1128453579af1632a952409ced028259381dac30726b6133a",
+            tried=False,
+        ),
+    ),
+    questions=(THREADS, DICTIONARY),
+    needs=needs,
+    build=build,
+    measure=measure,
+    parse=parse,
+    marks=MARKS,
+    version_bound=True,
+    notes=_NOTES,
+)

@@ -1,0 +1,61 @@
+"""fio: storage bandwidth, IOPS and latency."""
+
+from wizard.api import Source, Suite
+
+from .parse import MARKS, parse
+from .questions import QUESTIONS
+from .steps import DEFAULT_CFLAGS, build, check, measure, needs
+
+_NOTES = """\
+Every combination of pattern, block size, job count and depth is one step, which runs for a fixed time. For each
+direction it gives `read_bandwidth` (KiB/s), `read_iops`, and completion latency in microseconds as
+`read_latency_p50` and `read_latency_p99`; likewise for `write`. `--details` adds the mean, p95, p99.9 and the
+maximum. All jobs share one file, and sequential jobs all start at its beginning.
+
+The test file is made in a folder of benchwiz's own, written in full before it is read, and removed afterwards,
+also after a kill. Nothing is ever formatted, and an existing file is never used.
+
+**Block devices.** Read patterns run with `--readonly` and need no consent. Any other pattern destroys the
+device's contents, and needs `--allow` with the same path as `target`. It is refused even so when the device, one
+of its partitions or the disk around it is mounted, is swap, belongs to LVM, RAID or a loop device, is open in a
+process, or is held by the kernel. That is checked when planning and again when fio's turn comes. These refusals
+are tested on a stand-in /proc and /sys, not on real disks.
+
+The source recipe is tested with Debian's source of 3.33; the pinned archive's hash comes from Buildroot.
+
+`import` reads fio's JSON and its text report. Jobs that reported separately are added up, without percentiles.
+
+| Finding | Meaning |
+|---|---|
+| `io-error` | A job ended with an error. Its figures are not comparable and the run fails |
+| `not-storage` | The file was on tmpfs |
+| `page-cache` | Buffered I/O on a file smaller than twice the memory |
+"""
+
+SUITE = Suite(
+    name="fio",
+    summary="Storage bandwidth, IOPS and latency percentiles",
+    sources=(
+        Source("installed", "the system's fio", programs=("fio",), packages={"*": "fio"}),
+        Source("distro", "the distribution's fio source", licence="GPL-2.0", package="fio"),
+        Source(
+            "upstream",
+            "fio's release archive",
+            "3.41",
+            "GPL-2.0",
+            urls=("https://brick.kernel.dk/snaps/fio-3.41.tar.gz",),
+            sha256="a40b45112005e30a67bab6be4860b198c35104a628b6ec4d15720d62b5d1bab9",
+            tried=False,
+        ),
+    ),
+    questions=QUESTIONS,
+    needs=needs,
+    build=build,
+    measure=measure,
+    parse=parse,
+    check=check,
+    marks=MARKS,
+    default_cflags=DEFAULT_CFLAGS,
+    publishing="fio's MORAL-LICENSE asks that published results name fio and its version.",
+    notes=_NOTES,
+)

@@ -1,0 +1,241 @@
+"""fio's matrix, and a test file that fits where it goes."""
+
+from __future__ import annotations
+
+import os
+import shutil
+
+from wizard.api import (
+    GIB,
+    KIB,
+    MIB,
+    Choice,
+    Choices,
+    Duration,
+    FilePath,
+    Flag,
+    Integer,
+    ListOf,
+    Question,
+    Setup,
+    Size,
+    Suggestion,
+    always,
+    show_size,
+)
+
+from . import target
+
+MEMORY_FILESYSTEMS = ("tmpfs", "ramfs", "rootfs", "devtmpfs")
+_NO_DIRECT_IO = (*MEMORY_FILESYSTEMS, "ubifs", "jffs2")
+_LARGEST_SUGGESTED = 4 * GIB
+_LIBAIO_PROBE = "#include <libaio.h>\nint main(void) { return io_destroy(0); }\n"
+
+
+def folder(setup: Setup) -> str:
+    return setup[TARGET] or str(setup.scratch.parent)
+
+
+def is_device(setup: Setup) -> bool:
+    path = setup[TARGET]
+    if setup.local:
+        return target.device_number(path) is not None
+    return path.startswith("/dev/") and not path.startswith("/dev/shm")
+
+
+def writes(setup: Setup) -> bool:
+    return any(pattern not in ("read", "randread") for pattern in setup[PATTERNS])
+
+
+def has_libaio(setup: Setup) -> bool:
+    """A source build leaves the engine out, silently, where its headers are missing."""
+    compiler = setup.compiler
+    return not (setup.source.is_built and compiler.found) or compiler.compiles(_LIBAIO_PROBE, "-laio")
+
+
+def filesystem(setup: Setup) -> str | None:
+    if is_device(setup):
+        return None
+    if folder(setup) == setup.machine.scratch_dir:
+        return setup.machine.filesystem
+    return target.filesystem(folder(setup)) if setup.local else None
+
+
+def _room(setup: Setup) -> int | None:
+    if is_device(setup):
+        return target.device_bytes(setup[TARGET]) if setup.local else None
+    room = setup.machine.free_bytes if folder(setup) == setup.machine.scratch_dir else None
+    if room is None and setup.local and os.path.isdir(folder(setup)):
+        room = shutil.disk_usage(folder(setup)).free
+    if filesystem(setup) in MEMORY_FILESYSTEMS:
+        return min(filter(None, (room, setup.machine.available_bytes)), default=None)
+    return room
+
+
+def _validate_target(path: str, setup: Setup) -> str | None:
+    if not path or not setup.local or target.device_number(path):
+        return None
+    if not os.path.isdir(path):
+        return f"{path} is neither a folder nor a block device; benchwiz makes its own file in a folder"
+    return None if os.access(path, os.W_OK) else f"{path} cannot be written to; choose another folder"
+
+
+def _suggest_size(setup: Setup) -> Suggestion[int]:
+    room = _room(setup)
+    if room is None:
+        return Suggestion(256 * MIB, "the free space is unknown")
+    if is_device(setup):
+        return Suggestion(max(MIB, room // MIB * MIB), "the whole device")
+    size = max(MIB, min(_LARGEST_SUGGESTED, 1 << (room // 4 or 1).bit_length() - 1))
+    return Suggestion(size, f"at most a quarter of the {show_size(room)} free in {folder(setup)}")
+
+
+def _validate_size(size: int, setup: Setup) -> str | None:
+    room = _room(setup)
+    if size < max(setup[BLOCK_SIZES]):
+        return f"it must hold a block of {show_size(max(setup[BLOCK_SIZES]))}"
+    if room is not None and size > room * (1 if is_device(setup) else 0.9):
+        return f"{folder(setup)} has room for {show_size(room)}; use less, or another target"
+    return None
+
+
+def _suggest_direct(setup: Setup) -> Suggestion[bool]:
+    if (kind := filesystem(setup)) in _NO_DIRECT_IO:
+        return Suggestion(False, f"{kind} has no direct I/O")
+    return Suggestion(True, "measures the storage, not the page cache")
+
+
+def _validate_direct(direct: bool, setup: Setup) -> str | None:
+    if direct and any(size % 512 for size in setup[BLOCK_SIZES]):
+        return "direct I/O needs block sizes that are multiples of 512 bytes; change them, or answer no"
+    return None
+
+
+def _suggest_engine(setup: Setup) -> Suggestion[str]:
+    if not has_libaio(setup):
+        return Suggestion("posixaio", "libaio's headers are missing, so a source build lacks that engine")
+    return Suggestion("libaio", "Linux's usual asynchronous I/O")
+
+
+def _buffer_room(setup: Setup) -> int:
+    """How many blocks may be in flight: fio keeps a buffer for each."""
+    return (setup.machine.available_bytes or 1 << 62) // max(setup[BLOCK_SIZES])
+
+
+def _suggest_jobs(setup: Setup) -> Suggestion[list[int]]:
+    jobs = max(1, min(10, _buffer_room(setup) // 40))
+    return Suggestion([jobs], "enough to keep an SSD busy" if jobs == 10 else "more would not fit in memory")
+
+
+def _suggest_depths(setup: Setup) -> Suggestion[list[int]]:
+    if setup[ENGINE] == "psync":
+        return Suggestion([1], "psync waits for each request")
+    depth = max(1, min(10, _buffer_room(setup) // 2 // max(setup[JOBS])))
+    return Suggestion(
+        [depth], "enough to keep an SSD busy" if depth == 10 else "more would not fit in memory"
+    )
+
+
+def _validate_depths(depths: list[int], setup: Setup) -> str | None:
+    if setup[ENGINE] == "psync" and max(depths) > 1:
+        return "psync has one request in flight whatever the depth; use 1, or another engine"
+    if max(depths) * max(setup[JOBS]) > _buffer_room(setup):
+        return "jobs x depth x block size is more than the free memory; lower one of them"
+    return None
+
+
+TARGET = Question(
+    "target",
+    "Folder or device",
+    "A folder gets a test file, which is removed afterwards. Writing to a block device destroys its contents "
+    "and needs --allow with its path.",
+    FilePath("a folder or a block device"),
+    always("", "a file in the scratch folder"),
+    validate=_validate_target,
+)
+PATTERNS = Question(
+    "patterns",
+    "Patterns",
+    "Each is run at every block size, job count and depth.",
+    Choices(
+        {
+            "read": "sequential reads",
+            "write": "sequential writes",
+            "randread": "random reads",
+            "randwrite": "random writes",
+            "randrw": "random reads and writes",
+        }
+    ),
+    always(["read", "write", "randread", "randwrite", "randrw"], "sequential, random and mixed"),
+)
+READ_PERCENT = Question(
+    "read_percent",
+    "Reads in randrw (%)",
+    "The share of reads in the mixed pattern.",
+    Integer(1, 99),
+    always(70, "the usual 70/30 mix"),
+    when=lambda setup: "randrw" in setup[PATTERNS],
+)
+BLOCK_SIZES = Question(
+    "block_sizes",
+    "Block sizes",
+    "Bytes in one request. Large blocks show bandwidth, and 4K shows IOPS.",
+    ListOf(Size(512, 256 * MIB)),
+    always([128 * KIB, 512 * KIB, MIB], "large blocks, for bandwidth; add 4K for IOPS"),
+)
+SIZE = Question(
+    "size",
+    "Size",
+    "Of the test file, or of the part of the device that is used. All jobs share it.",
+    Size(MIB),
+    _suggest_size,
+    validate=_validate_size,
+)
+DIRECT = Question(
+    "direct",
+    "Direct I/O",
+    "Bypass the page cache. Without it, reads of a small file measure memory.",
+    Flag(),
+    _suggest_direct,
+    validate=_validate_direct,
+)
+ENGINE = Question(
+    "engine",
+    "I/O engine",
+    "How requests reach the kernel.",
+    Choice(
+        {
+            "libaio": "Linux's native asynchronous I/O",
+            "io_uring": "needs Linux 5.1",
+            "posixaio": "libc's asynchronous I/O, done by threads",
+            "psync": "plain pread and pwrite",
+        }
+    ),
+    _suggest_engine,
+)
+JOBS = Question(
+    "jobs", "Jobs", "Counts of threads that issue requests.", ListOf(Integer(1, 1024)), _suggest_jobs
+)
+DEPTHS = Question(
+    "depths",
+    "Queue depths",
+    "Requests that each job keeps in flight.",
+    ListOf(Integer(1, 4096)),
+    _suggest_depths,
+    validate=_validate_depths,
+)
+SECONDS = Question(
+    "seconds",
+    "Time for each test",
+    "Each test runs for this long, going over the file again if it must.",
+    Duration(1, 86400),
+    always(30, "long enough to get past short bursts"),
+)
+PAUSE = Question(
+    "pause",
+    "Pause between tests",
+    "Lets an SSD empty its write cache and cool down.",
+    Duration(0, 3600),
+    always(0, "none; 20 s suits an SSD that slows down after heavy writes"),
+)
+QUESTIONS = (TARGET, PATTERNS, READ_PERCENT, BLOCK_SIZES, SIZE, DIRECT, ENGINE, JOBS, DEPTHS, SECONDS, PAUSE)

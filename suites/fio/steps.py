@@ -1,0 +1,148 @@
+"""Builds fio and runs its matrix on a file of our own, or on a device that the user has given up."""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wizard.api import MIB, Argv, Done, Finding, Need, Result, Setup, Step, make_variable, show_size
+from wizard.model.recipes import make_jobs, plain_flags_need, slowness
+
+from . import questions as ask
+from . import target
+from .figures import block_size_label
+
+DEFAULT_CFLAGS = "-O3"
+_FILE = "fio.data"  # relative, since fio splits a path at its colons
+_BUILD_SECONDS = 45  # on one core of a PC
+_START_SECONDS = 0.4
+_SLOWEST_WRITE_RATE = MIB  # of a worn SD card
+
+
+def _device_needs(setup: Setup) -> Iterator[Need]:
+    device, writing = setup[ask.TARGET], ask.writes(setup)
+    if setup.local:
+        usable = os.access(device, os.R_OK | os.W_OK * writing)
+        yield Need(f"access to {device}", "fio opens it", usable, cure="run benchwiz as root")
+    if writing:
+        busy = target.why_busy(device) if setup.local else "that cannot be checked from another machine"
+        cure = "unmount or release it, or keep to the patterns read and randread"
+        yield Need(f"{device} to be unused", busy or "fio overwrites it", not busy, cure=cure)
+        yield setup.consent_need(device, f"fio destroys all data on {device}")
+
+
+def needs(setup: Setup) -> Iterator[Need]:
+    if setup.source.is_built:
+        yield setup.program_need("make", "builds fio")
+        yield plain_flags_need(setup)
+        if setup[ask.ENGINE] == "libaio":
+            packages = {"*": "libaio-devel", "apt": "libaio-dev", "apk": "libaio-dev", "pacman": "libaio"}
+            yield Need("libaio.h", "fio's libaio engine is built from it", ask.has_libaio(setup), packages)
+    if ask.is_device(setup):
+        yield from _device_needs(setup)
+
+
+def build(setup: Setup) -> Iterator[Step]:
+    jobs, slow = make_jobs(setup.machine), slowness(setup.machine)
+    configure = [
+        *("sh", "./configure", "--disable-native"),
+        f"--cc={' '.join(setup.compiler.command)}",
+        f"--extra-cflags={' '.join(setup.cflags(DEFAULT_CFLAGS))}",
+        *(["--build-static"] if setup.static else []),
+    ]
+    yield Step("configure", configure, "Configure fio", seconds=5 * slow)
+    make = ["make", f"-j{jobs}", make_variable("EXTLIBS", setup.ldflags), "fio"]
+    yield Step("make", make, "Compile fio", seconds=_BUILD_SECONDS * slow / jobs)
+
+
+def _program(setup: Setup) -> str | Path:
+    return setup.build_dir / "fio" if setup.source.is_built else setup.source.path or "fio"
+
+
+def _tests(setup: Setup, filename: str, *options: str) -> Iterator[Step]:
+    direct, seconds, pause = setup[ask.DIRECT], setup[ask.SECONDS], setup[ask.PAUSE]
+    matrix = itertools.product(
+        setup[ask.PATTERNS], setup[ask.BLOCK_SIZES], setup[ask.JOBS], setup[ask.DEPTHS]
+    )
+    for pattern, block_size, jobs, depth in matrix:
+        block = block_size_label(block_size)
+        only_reads = pattern in ("read", "randread")
+        argv: Argv = [
+            _program(setup),
+            *(["--readonly"] if only_reads else []),
+            *("--output-format=json", "--eta=never", f"--name={pattern}", f"--filename={filename}", *options),
+            *(f"--size={setup[ask.SIZE]}", f"--rw={pattern}", f"--bs={block}"),
+            *([f"--rwmixread={setup[ask.READ_PERCENT]}"] if pattern == "randrw" else []),
+            *(f"--ioengine={setup[ask.ENGINE]}", f"--direct={direct:d}", f"--iodepth={depth}"),
+            *(f"--numjobs={jobs}", "--thread", "--group_reporting", f"--runtime={seconds}", "--time_based"),
+            *([] if direct or only_reads else ["--end_fsync=1"]),
+        ]
+        yield Step(
+            f"{pattern}-{block}-jobs-{jobs}-depth-{depth}",
+            argv,
+            f"{pattern} {block}, {jobs} x depth {depth}",
+            seconds=seconds + pause + _START_SECONDS,
+            before=[["sleep", str(pause)]] if pause else [],
+        )
+
+
+def _file_steps(setup: Setup) -> Iterator[Step]:
+    size, scratch = setup[ask.SIZE], setup.scratch_in(ask.folder(setup))
+    # A file that is only allocated reads back zeros without touching the disk, so all of it is written. This
+    # does nothing once the file is whole, and makes it again for a resumed run.
+    layout: Argv = [
+        *(_program(setup), "--output=/dev/null", "--name=layout", f"--filename={_FILE}", f"--size={size}"),
+        *("--rw=read", "--bs=1M", "--fallocate=none", "--create_only=1"),
+    ]
+    longest_layout = size / _SLOWEST_WRITE_RATE
+    write_rate = 800 * MIB if setup.machine.arch == "x86_64" else 40 * MIB
+    yield Step(
+        "layout",
+        layout,
+        f"Write a test file of {show_size(size)}",
+        seconds=_START_SECONDS + size / write_rate,
+        timeout=120 + longest_layout,
+        scratch=scratch,
+        role="prepare",
+    )
+    tests = list(_tests(setup, _FILE))
+    for step in tests:
+        yield replace(
+            step,
+            seconds=step.seconds + _START_SECONDS,
+            timeout=step.time_limit + longest_layout,
+            scratch=scratch,
+            before=[layout, *step.before],
+            after=[["rm", "-f", _FILE]] if step is tests[-1] else [],  # the next suite may need the room
+        )
+
+
+def _device_steps(setup: Setup) -> Iterator[Step]:
+    # Asked again here: hours may have passed since the plan.
+    unmet = next((need for need in _device_needs(setup) if not need.met), None)
+    for step in _tests(setup, setup[ask.TARGET].replace(":", "\\:"), "--allow_file_create=0"):
+        refused = unmet and "--readonly" not in step.argv
+        yield replace(step, skip=f"it needs {unmet.name}: {unmet.why}" if unmet and refused else None)
+
+
+def measure(setup: Setup, done: Done) -> Iterator[Step]:
+    return _device_steps(setup) if ask.is_device(setup) else _file_steps(setup)
+
+
+def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
+    size, memory = setup.get(ask.SIZE), setup.machine.memory_bytes
+    if not size or not any(result.metrics for result in results):
+        return
+    if (kind := ask.filesystem(setup)) in ask.MEMORY_FILESYSTEMS:
+        yield Finding(
+            "not-storage", f"fio's file was on {kind}, which is memory; set fio.target to a disk's folder."
+        )
+    elif not setup[ask.DIRECT] and size < 2 * (memory or size):
+        yield Finding(
+            "page-cache",
+            "fio's file fits in the page cache, so its figures are partly memory's; use direct I/O, or a size "
+            "of twice the memory.",
+        )

@@ -1,0 +1,96 @@
+"""Reads nbench's table and its two blocks of indices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wizard.api import Fact, Finding, LogMarks, Metric, Output, Parsed
+
+from .indices import TESTS, index_metric, is_complete
+
+_NAMES = {test.title: name for name, test in TESTS.items()}
+_NUMBER = r"\d{1,15}(?:\.\d{1,15})?(?:e[+-]\d{1,2})?"
+_TITLE = rf"^\s*({'|'.join(_NAMES)}) *:"
+# The second form is that of a build without -DLINUX.
+_RATE = re.compile(rf": +({_NUMBER}) +: +[\d.]+ +: +\d+\.\d\d\s*$|Iterations/sec\.: +({_NUMBER}) +Index")
+_INDEX = r"^\s*(MEMORY|INTEGER|FLOATING-POINT) INDEX *: *(\d{1,9}\.\d{3})"
+_BANNER = r"BYTEmark\S* (\(tm\) )?Native Mode Benchmark"
+_COMPLAINT = re.compile(r"\*\*Error opening file|\*\*COMMAND FILE ERROR|error in opening file|^Usage: ")
+
+MARKS = LogMarks(
+    inside=rf"{_BANNER}|{_TITLE}|{_INDEX}|^\s*TEST +: Iterations/sec|ORIGINAL BYTEMARK RESULTS|LINUX DATA BELOW",
+    first=_BANNER,
+)
+
+
+def _rates(lines: list[str]) -> Iterator[tuple[str, float | None, bool]]:
+    """Each test, its rate, and whether it was unstable. Then two warnings stand between name and rate."""
+    name, unstable = None, False
+    for line in lines:
+        if title := re.match(_TITLE, line):
+            if name:
+                yield name, None, unstable
+            name, unstable = _NAMES[title[1]], False
+        unstable = unstable or "** WARNING" in line
+        if name and (rate := _RATE.search(line)):
+            yield name, float(rate[1] or rate[2]), unstable
+            name = None
+    if name:
+        yield name, None, unstable
+
+
+def _printed_indices(lines: list[str]) -> Iterator[tuple[str, float]]:
+    prefix = None
+    for line in lines:
+        index = re.match(_INDEX, line)
+        if "ORIGINAL BYTEMARK" in line:
+            prefix = "original_"
+        elif "LINUX DATA BELOW" in line or (index and index[1] == "MEMORY"):
+            prefix = ""
+        if index and prefix is not None:
+            yield f"{prefix}{index[1].lower().replace('floating-point', 'float')}_index", float(index[2])
+
+
+def _indices(lines: list[str], rates: dict[str, float]) -> Iterator[Metric | Finding]:
+    bogus = []
+    for index, value in _printed_indices(lines):
+        if is_complete(index, rates):
+            yield index_metric(index, value)
+        elif not rates:
+            yield index_metric(index, value, "the log does not show that all its tests ran")
+        else:
+            bogus.append(f"{value:.3f}")
+    if bogus:
+        yield Finding(
+            "partial-index",
+            f"nbench counted each skipped test as 1.0, so its indices {', '.join(bogus[:5])} are left out; "
+            "run whole groups.",
+        )
+
+
+def parse(output: Output) -> Iterator[Parsed]:
+    lines = output.lines
+    for line in lines:
+        field, _, value = (part.strip() for part in line.partition(":"))
+        if field in ("C compiler", "libc") and value:
+            yield Fact(field.split()[-1], value)
+    rates, unfinished = {}, False
+    for name, rate, unstable in _rates(lines):
+        if rate is None:
+            unfinished = True
+            continue
+        rates[name] = rate
+        yield Metric(name, rate, "iterations/s")
+        if unstable:
+            yield Finding(
+                "unstable",
+                f"nbench's 30 samples of {name} did not agree within 5%; run it on a quiet machine.",
+            )
+    indices = list(_indices(lines, rates))
+    yield from indices
+    # nbench exits with 0 after most of its complaints.
+    if complaint := next((line.strip() for line in lines if _COMPLAINT.search(line)), None):
+        yield Finding("truncated", f"nbench did not run as asked: {complaint[:100]}")
+    elif unfinished or not (rates or indices):
+        yield Finding("truncated", "nbench's output ends before a test's result; run it again.")

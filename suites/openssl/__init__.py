@@ -1,0 +1,53 @@
+"""openssl speed: throughput of digests and ciphers."""
+
+from wizard.api import Source, Suite
+
+from .parse import MARKS, parse
+from .steps import ALGORITHMS, DEFAULT_CFLAGS, PROCESSES, SECONDS, SIZES, build, measure, needs
+
+_NOTES = """\
+Each step is `openssl speed -elapsed -evp ALGORITHM`. A metric is named after its algorithm in lower case, has
+the labels `size` and `processes`, and is in kB/s of 1000 bytes. Time is wall-clock time; by hand, without
+`-elapsed`, OpenSSL divides by user CPU time, which hides load and work done in the kernel. An imported log
+records which clock it used.
+
+A source build is configured with `no-shared no-tests` and run where it was built. Nothing is installed, and the
+system's libcrypto is not loaded. The recipe is tested with Debian's source of 3.0; the pinned archive's hash
+comes from Buildroot. In 3.0 the riscv64 target has no assembly. A variant's `env` can switch CPU extensions
+off, through `OPENSSL_ia32cap`, `OPENSSL_armcap` or `OPENSSL_riscvcap`.
+
+**Compare only identical versions.** From 3.0.16 and 3.4.1 on, `speed` sets up a key and an IV for every GCM,
+CCM, OCB and SIV block. At 16 bytes that can lower the figure fourfold, with no change to the cipher.
+
+| Finding | Meaning |
+|---|---|
+| `truncated` | A row is missing or short, or a `-multi` process died, which OpenSSL's exit status hides |
+| `version-unknown` | An imported log has figures for those modes and no version |
+"""
+
+SUITE = Suite(
+    name="openssl",
+    summary="Digest and cipher throughput by block size",
+    sources=(
+        Source("installed", "the system's openssl", programs=("openssl",), packages={"*": "openssl"}),
+        Source("distro", "the distribution's OpenSSL source", licence="Apache-2.0", package="openssl"),
+        Source(
+            "upstream",
+            "OpenSSL's release archive",
+            "3.5.6",
+            "Apache-2.0",
+            urls=("https://github.com/openssl/openssl/releases/download/openssl-3.5.6/openssl-3.5.6.tar.gz",),
+            sha256="deae7c80cba99c4b4f940ecadb3c3338b13cb77418409238e57d7f31f2a3b736",
+            tried=False,
+        ),
+    ),
+    questions=(ALGORITHMS, SIZES, SECONDS, PROCESSES),
+    needs=needs,
+    build=build,
+    measure=measure,
+    parse=parse,
+    marks=MARKS,
+    default_cflags=DEFAULT_CFLAGS,
+    version_bound=True,
+    notes=_NOTES,
+)

@@ -1,0 +1,132 @@
+"""What to ask, build and run for `openssl speed`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from wizard.api import (
+    MIB,
+    Done,
+    Duration,
+    ListOf,
+    Need,
+    Question,
+    Setup,
+    Size,
+    Step,
+    Text,
+    Threads,
+    always,
+    make_variable,
+)
+from wizard.model.recipes import make_jobs, plain_flags_need, slowness
+
+DEFAULT_CFLAGS = "-O3"
+_DIGESTS = ["sha1", "sha256", "sha512", "md5"]
+_AES = [f"aes-{bits}-{mode}" for mode in ("cbc", "gcm") for bits in (128, 192, 256)]
+_USUAL = [*_DIGESTS, *_AES, "chacha20", "chacha20-poly1305"]
+_OTHERS = ["sha3-256", "blake2b512", "aes-128-ctr", "aes-256-xts", "sm3", "sm4-cbc"]
+_BUILT_IN_SIZES = [16, 64, 256, 1024, 8192, 16384]
+_BUILD_SECONDS = 170  # on one core of a PC
+# OpenSSL's own guess goes by the kernel, which is wrong for a cross compiler or a 32-bit user space.
+_TARGETS = {
+    r"x86_64-.*(?<!x32)": "linux-x86_64",
+    r"i\d86-.*": "linux-x86",
+    r"aarch64-.*": "linux-aarch64",
+    r"arm.*": "linux-armv4",
+    r"riscv64-.*": "linux64-riscv64",
+    r"loongarch64-.*": "linux64-loongarch64",
+    r"powerpc64le-.*": "linux-ppc64le",
+}
+
+
+class _Algorithm(Text):
+    def parse(self, raw: object) -> str:
+        name = super().parse(raw).lower()
+        if not re.fullmatch(r"[a-z][a-z0-9-]{1,39}", name):
+            raise ValueError(
+                f"{name!r} is not a name such as sha256 or aes-128-gcm; put commas between names"
+            )
+        return name
+
+
+ALGORITHMS = Question(
+    "algorithms",
+    "Algorithms",
+    "Digests and ciphers, by any name that `openssl list` shows. Each is one step.",
+    ListOf(_Algorithm("a digest or cipher", dict.fromkeys([*_USUAL, *_OTHERS], ""))),
+    always(_USUAL, "the usual digests, AES modes and ChaCha20"),
+)
+SIZES = Question(
+    "sizes",
+    "Block sizes",
+    "Bytes handed over in one call. Small blocks show the cost of a call, large ones that of the algorithm.",
+    ListOf(Size(1, 64 * MIB)),
+    always(_BUILT_IN_SIZES, "OpenSSL's own six, as in published tables"),
+)
+SECONDS = Question(
+    "seconds",
+    "Time for each size",
+    "Wall-clock time spent on each size of each algorithm.",
+    Duration(1, 3600),
+    always(3, "OpenSSL's own default"),
+)
+PROCESSES = Question(
+    "processes",
+    "Processes",
+    "Counts of processes to run at once. Their rates are added up.",
+    Threads(),
+    always([1], "one core, as in published tables; add all for the whole machine"),
+)
+
+
+def needs(setup: Setup) -> Iterator[Need]:
+    if setup.source.is_built:
+        yield setup.program_need("make", "builds OpenSSL")
+        yield setup.program_need("perl", "configures OpenSSL", dnf="perl-core")
+        yield plain_flags_need(setup)
+
+
+def build(setup: Setup) -> Iterator[Step]:
+    triplet = setup.compiler.target or ""
+    target = next((name for pattern, name in _TARGETS.items() if re.fullmatch(pattern, triplet)), None)
+    libraries = [word for word in setup.ldflags if word.startswith("-l")]
+    configure = [
+        *(["perl", "Configure", target] if target else ["sh", "config"]),
+        *("no-shared", "no-tests"),  # one program that never loads the system's libcrypto
+        make_variable("CC", setup.compiler.command),
+        make_variable("CFLAGS", setup.cflags(DEFAULT_CFLAGS)),
+        make_variable("LDFLAGS", (word for word in setup.ldflags if word not in libraries)),
+        make_variable("LDLIBS", libraries),
+    ]
+    jobs, slow = make_jobs(setup.machine), slowness(setup.machine)
+    yield Step("configure", configure, "Configure OpenSSL", seconds=3 * slow)
+    yield Step(
+        "make",
+        ["make", f"-j{jobs}", "build_generated"],
+        "Compile OpenSSL",
+        seconds=_BUILD_SECONDS * slow / jobs,
+        then=[["make", f"-j{jobs}", "apps/openssl"]],
+    )
+
+
+def measure(setup: Setup, done: Done) -> Iterator[Step]:
+    program = setup.build_dir / "apps/openssl" if setup.source.is_built else setup.source.path or "openssl"
+    seconds, sizes = setup[SECONDS], setup[SIZES]
+    # One call covers OpenSSL's own sizes; -bytes takes a single one.
+    size_options = [[]] if sorted(sizes) == _BUILT_IN_SIZES else [["-bytes", str(size)] for size in sizes]
+    for processes in setup.thread_counts(setup[PROCESSES]):
+        multi = ["-multi", str(processes)] if processes > 1 else []
+        for algorithm in setup[ALGORITHMS]:
+            first, *rest = (
+                [program, "speed", "-elapsed", "-seconds", str(seconds), *multi, *size, "-evp", algorithm]
+                for size in size_options
+            )
+            yield Step(
+                f"{algorithm}-processes-{processes}",
+                first,
+                algorithm + (f", {processes} processes" if multi else ""),
+                seconds=seconds * len(sizes) + 0.05,
+                then=rest,
+            )

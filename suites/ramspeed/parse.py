@@ -1,0 +1,74 @@
+"""Reads ramlat's table and rambw's samples. Neither names its unit."""
+
+from __future__ import annotations
+
+import re
+import statistics
+from collections.abc import Iterator
+
+from wizard.api import KIB, Finding, Label, LogMarks, Metric, Output, Parsed
+
+BANDWIDTH_SAMPLES = 10
+_HEADER = r"^\s*size:((?: +(?:\dx(?:32|64|PTR)|\d{1,2}B))+)\s*$"
+_ROW = r"^\s*(\d{1,9})k:((?: +\d{1,9}(?:\.\d{1,3})?)+)\s*$"
+_COLUMNS = ["1x32", "2x32", "1x64", "2x64", "1xPTR", "2xPTR", "4xPTR", "8xPTR"]
+_LATENCY = ("latency", "ns", "lower")
+
+MARKS = LogMarks(inside=rf"{_HEADER}|^\s*\d+k:( +[\d.]+){{8}}\s*$|Executing ramlat|\./ram(lat|bw)\b")
+
+
+def _ramlat_mode(output: Output, figures: list[str]) -> tuple[str, str, str | None]:
+    """Only nanoseconds are printed with decimals. Otherwise the command tells: the last of -b and -n wins."""
+    if output.key or any("." in figure for figure in figures) or "results in ns" in output.text:
+        return _LATENCY
+    command = re.search(r"\bramlat((?: +-?[\w,]+){0,20}) *$", output.text, re.MULTILINE)
+    if not command:
+        return "figure", "unknown", None
+    mode = next((word for word in reversed(command[1].split()) if word in ("-b", "-n")), None)
+    if mode == "-n":
+        return _LATENCY
+    return ("chain_bandwidth", "MB/s", "higher") if mode else ("accesses", "1/ms", "higher")
+
+
+def _ramlat(output: Output) -> Iterator[Parsed]:
+    columns, started, damaged = _COLUMNS, False, False
+    cells: list[tuple[int, str, str]] = []
+    for line in output.lines:
+        if header := re.match(_HEADER, line):
+            columns, started = header[1].split(), True
+        elif row := re.match(_ROW, line):
+            if len(row[2].split()) == len(columns):
+                cells += [(int(row[1]) * KIB, *cell) for cell in zip(columns, row[2].split())]
+            else:
+                damaged = True
+    name, unit, better = _ramlat_mode(output, [figure for _, _, figure in cells])
+    for size, column, figure in cells:
+        labels: dict[str, Label] = {"chains": column, "size": size}
+        detail = "1xPTR" in columns and column != "1xPTR"
+        yield Metric(name, float(figure), unit, better, labels, axis="size", detail=detail)
+    if cells and better is None:
+        yield Finding("unit-unknown", "ramlat does not print its unit; import the log with its command line.")
+    area = re.fullmatch(r"ramlat-(\d{1,9})k", output.key)
+    largest = max((size for size, _, _ in cells), default=0)
+    if damaged or (started and not cells) or (area and largest < int(area[1]) * KIB):
+        yield Finding("truncated", "ramlat's table lacks rows or figures; run it again.")
+
+
+def _rambw(output: Output) -> Iterator[Parsed]:
+    command = re.search(r"\brambw\b(.*)", output.text)
+    if not (output.key.startswith("rambw") or (command and not output.key)):
+        return
+    lines = output.lines[output.text.count("\n", 0, command.start()) if command else 0 :]
+    rows = (re.fullmatch(r"(\d{1,9})(?: DDR-.*)?", line.strip()) for line in lines)
+    samples = [int(row[1]) for row in rows if row]
+    if len(samples) < (BANDWIDTH_SAMPLES if output.key else 1):
+        yield Finding("truncated", "rambw printed too few samples; run it again.")
+        return
+    threads = re.search(r"-t (\d{1,5})\b", command[1]) if command else None
+    labels = {"threads": int(threads[1])} if threads else {}
+    yield Metric("read_bandwidth", statistics.median(samples), "MB/s", labels=labels)
+
+
+def parse(output: Output) -> Iterator[Parsed]:
+    yield from _ramlat(output)
+    yield from _rambw(output)

@@ -1,0 +1,121 @@
+"""tinymembench: one core's memory bandwidth by routine, and its random-read latency."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from wizard.api import (
+    MIB,
+    Choice,
+    Done,
+    Finding,
+    Need,
+    Question,
+    Result,
+    Setup,
+    Source,
+    Step,
+    Suite,
+    always,
+    make_variable,
+    show_size,
+)
+from wizard.model.recipes import fastest_cpu, plain_flags_need, slowness
+
+from .parse import MARKS, parse
+
+_COMMIT = "f12354df0930a92a26a028b3c77dbafafcba00a4"
+_WORKING_SET = 64 * MIB
+_QUICK_OPTIONS = ("-b", "2", "-B", "3", "-l", "3", "-c", "1000000")
+
+_NOTES = """\
+**This recipe has not been run against the real tinymembench.** It is written from the Makefile and sources and
+tested on a stand-in; the parser is checked against published logs. No hash is known for the pinned commit of
+nuumio's fork, so the download is unverified and the hash seen is recorded.
+
+A path to ssvb's original works too. That one has no options, so `length` does nothing there.
+
+Bandwidth is the best repeat, in 10^6 bytes a second. A copy counts each byte once, where STREAM counts it
+twice. libc's rows are named `memcpy`, `memset` and `memchr` in both forks. Rows that end in `from_framebuffer`
+do not measure RAM, and show only with `--details`.
+
+`single_random_read` and `dual_random_read` are the time **added to an L1 hit**, so 0 is a valid figure and
+they cannot be compared with ramlat, memlat or lmbench. The label `pages` says whether huge pages were asked for.
+
+The program has one thread, which is pinned to the fastest of the chosen CPUs. Its buffers are fixed at 64 MiB
+in all; where the last-level cache is over a quarter of that, the finding `array-too-small` says so. 32-bit ARM
+is built with `-marm`.
+"""
+
+LENGTH = Question(
+    "length",
+    "Length",
+    "How often each row is repeated. The program cannot run only some of its rows.",
+    Choice({"quick": "2 or 3 repeats; a minute or two", "full": "3 to 10 repeats; 3 to 15 minutes"}),
+    always("quick", "the setting of sbc-bench's published results"),
+)
+
+
+def _needs(setup: Setup) -> Iterator[Need]:
+    yield setup.program_need("make", "builds tinymembench")
+    yield plain_flags_need(setup)
+    available = setup.machine.available_bytes
+    enough = available is None or available > _WORKING_SET + 4 * MIB
+    yield Need("68 MiB of free memory", "its buffers are fixed", enough, cure="free some, or use memlat")
+
+
+def _build(setup: Setup) -> Iterator[Step]:
+    arm = (setup.compiler.target or "").startswith("arm")  # its assembly is not valid Thumb
+    # The Makefile has no LDFLAGS; the compiler passes over linker flags when it does not link.
+    flags = [*["-marm"] * arm, *setup.cflags(), *setup.ldflags]
+    argv = ["make", "-B", make_variable("CC", setup.compiler.command), make_variable("CFLAGS", flags)]
+    yield Step("make", argv, "Compile tinymembench", seconds=slowness(setup.machine))
+
+
+def _measure(setup: Setup, done: Done) -> Iterator[Step]:
+    quick = setup[LENGTH] == "quick"
+    rows = 20 if setup.machine.arch == "riscv64" else 35  # the others have rows in assembly
+    yield Step(
+        "all",
+        [setup.build_dir / "tinymembench", *(_QUICK_OPTIONS if quick else ())],
+        "Bandwidth and latency",
+        seconds=rows * 1.7 + 15 if quick else rows * 4.5 + 300,
+        timeout=3 * 3600,
+        cpus=[fastest_cpu(setup)],
+        pty=True,
+    )
+
+
+def _check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
+    cache = setup.machine.last_level_total_bytes
+    if cache and 4 * cache > _WORKING_SET and any(result.metrics for result in results):
+        yield Finding(
+            "array-too-small",
+            f"tinymembench's fixed 64 MiB is under four times the {show_size(cache)} of last-level cache, so "
+            "its figures are partly the cache's; use stream and ramspeed for RAM.",
+        )
+
+
+SUITE = Suite(
+    name="tinymembench",
+    summary="Bandwidth of copy and fill routines, and read latency",
+    sources=(
+        Source(
+            "upstream",
+            "nuumio's fork of tinymembench",
+            "0.4.9-nuumio",
+            "MIT",
+            urls=(f"https://github.com/nuumio/tinymembench/archive/{_COMMIT}.tar.gz",),
+            commit=_COMMIT,
+            tried=False,
+        ),
+    ),
+    questions=(LENGTH,),
+    needs=_needs,
+    build=_build,
+    measure=_measure,
+    parse=parse,
+    check=_check,
+    marks=MARKS,
+    notes=_NOTES,
+)

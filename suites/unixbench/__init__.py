@@ -1,0 +1,56 @@
+"""UnixBench: a whole-system index from twelve tests."""
+
+from wizard.api import Source, Suite
+
+from .parse import MARKS, parse
+from .scores import derive
+from .steps import CHOSEN, COPIES, DEFAULT_CFLAGS, PASSES, build, measure, needs
+
+_NOTES = """\
+**This recipe has not been run against the real UnixBench.** It is written from its Makefile and `Run` script
+and tested on a stand-in; the parser is checked against published logs. The archive's hash comes from AOSC OS.
+
+Each test at each count of copies is a step of its own, `Run -i PASSES -c COPIES TEST`, so a run shows progress
+and can be resumed. benchwiz then computes the score by UnixBench's formula: a test's index is ten times its
+result over the baseline, and `index` is the geometric mean of the twelve. With fewer tests the score is named
+`partial_index` and is kept out of comparisons. `scaling_efficiency` is the score of N copies over N times that
+of one. shell8 starts eight processes a copy, so even one copy gains from more cores.
+
+The default flags are the Makefile's: `-O3 -ffast-math`, with `-march=native` where the compiler takes it and
+`-march=rv64g` on riscv64. `-std=gnu89` is added for GCC 15. `-flto` is refused, since it removes the counting
+loops. The File Copy tests measure the file system of the scratch folder.
+
+Scores of different versions are not comparable. UnixBench cannot be profiled or put into a bundle.
+
+| Finding | Meaning |
+|---|---|
+| `partial-index` | Only some tests ran |
+| `locale-missing` | en_US.utf8 is not installed, which speeds up the shell tests |
+| `index-mismatch` | An imported score differs by over 1% from what its own rows give |
+"""
+
+SUITE = Suite(
+    name="unixbench",
+    summary="The UnixBench index, with one copy and with many",
+    sources=(
+        Source(
+            "upstream",
+            "byte-unixbench",
+            "6.0.0",
+            "GPL-2.0",
+            urls=("https://github.com/kdlucas/byte-unixbench/archive/v6.0.0.tar.gz",),
+            sha256="c151d28b6f4f3f40faad19e877c1ab06fbd4b3da006ccfa26b36200c741fc3ba",
+            tried=False,
+        ),
+    ),
+    questions=(CHOSEN, COPIES, PASSES),
+    needs=needs,
+    build=build,
+    measure=measure,
+    parse=parse,
+    derive=derive,
+    marks=MARKS,
+    default_cflags=DEFAULT_CFLAGS,
+    version_bound=True,
+    notes=_NOTES,
+)
