@@ -37,6 +37,8 @@ def parse(output: Output) -> Iterator[Parsed]:
         findings = list(_findings(reading, output.key))
         flaw = next((finding.code for finding in findings if finding.code in _INVALIDATING), None)
         run: dict[str, Label] = {"run": number} if len(readings) > 1 else {}
+        if flaw:  # the label keeps these figures from being pooled with sound ones
+            run["marked"] = flaw
         for metric in _metrics(reading, brief=output.key.startswith("window-")):
             yield replace(
                 metric, labels={**run, **metric.labels}, not_comparable=flaw and flaw.replace("-", " ")
@@ -45,9 +47,11 @@ def parse(output: Output) -> Iterator[Parsed]:
         yield from (Fact(name, value) for name, value in reading.facts.items())
 
 
-def percentile(histogram: Mapping[str, int], one_in: int) -> tuple[int, bool]:
+def percentile(histogram: Mapping[str, int], one_in: int, most: float) -> tuple[float, bool]:
     """The nearest-rank value, and whether it lies in the overflow and so is only a lower bound."""
     total = sum(histogram.values())
+    if total < one_in:
+        return most, False
     left = total - total // one_in
     buckets = sorted(
         (int(name.lstrip(OVERFLOW)), name.startswith(OVERFLOW), n) for name, n in histogram.items()
@@ -56,7 +60,7 @@ def percentile(histogram: Mapping[str, int], one_in: int) -> tuple[int, bool]:
         left -= count
         if left <= 0:
             return value, is_overflow
-    raise ValueError("an empty histogram has no percentile")
+    return most, False
 
 
 def _metrics(reading: Reading, *, brief: bool) -> Iterator[Metric]:
@@ -79,14 +83,13 @@ def _figures(threads: Sequence[Thread], reading: Reading) -> Iterator[Metric]:
     unit, histogram = reading.unit, _histogram(threads, reading)
     weights = [thread.cycles or 1 for thread in threads]
     average = sum(thread.average * weight for thread, weight in zip(threads, weights)) / sum(weights)
-    yield Metric(
-        "max", max(thread.most for thread in threads), unit, "lower", pool="max", histogram=histogram
-    )
+    most = max(thread.most for thread in threads)
+    yield Metric("max", most, unit, "lower", pool="max", histogram=histogram)
     yield Metric("avg", round(average, 2), unit, "lower")
     yield Metric("min", min(thread.least for thread in threads), unit, "lower", pool="min")
     if histogram:
         for name, one_in in PERCENTILES.items():
-            value, at_least = percentile(histogram, one_in)
+            value, at_least = percentile(histogram, one_in, most)
             yield Metric(name, value, unit, "lower", at_least=at_least)
         yield Metric("overflows", sum(thread.overflows for thread in threads), "samples", None, detail=True)
     if all(thread.cycles for thread in threads):

@@ -128,12 +128,12 @@ def _table(title: str, rows: Sequence[_Row], notes: Sequence[str] = ()) -> Table
 
 def _cell(row: _Row, name: str) -> str:
     if metric := row.get(name):
-        places = 1 if name == "max_over_idle" or metric.value % 1 else 0
+        places = 1 if name in ("avg", "max_over_idle") or metric.value % 1 else 0
         return f"{OVERFLOW * metric.at_least}{metric.value:.{places}f}"
     # Windows are too short for percentiles of their own, but their histograms add up.
     if name in PERCENTILES and (histogram := row["max"].histogram):
-        value, at_least = percentile(histogram, PERCENTILES[name])
-        return f"{OVERFLOW * at_least}{value}"
+        value, at_least = percentile(histogram, PERCENTILES[name], row["max"].value)
+        return f"{OVERFLOW * at_least}{value:.0f}"
     return "-"
 
 
@@ -160,6 +160,6 @@ def _notes(setup: Setup, rows: Sequence[_Row]) -> Iterator[str]:
         if row["max"].histogram
     ]
     if counts and (thin := [name for name, one_in in PERCENTILES.items() if min(counts) < one_in]):
-        yield f"With only {min(counts):,.0f} samples, {' and '.join(thin)} can be no other than the max."
+        yield f"With only {min(counts):,.0f} samples, {' and '.join(thin)} cannot differ from the max."
     if flaws := sorted({peak.not_comparable for peak in peaks if peak.not_comparable}):
         yield f"* Kept out of comparisons: {'; '.join(flaws)}."

@@ -14,7 +14,7 @@ from wizard.model.setup import Setup, find_program
 from wizard.model.text import KIB, printable, show_size
 from wizard.plan.loads import LOAD_KINDS, MOST_SHARE, load_cpus, load_program
 from wizard.runner.health_cpu import family, read_processes
-from wizard.runner.health_files import read_counters
+from wizard.runner.health_files import read_counters, read_text
 from wizard.runner.loads_commands import Command, Family, load_commands
 
 _START_SECONDS = 60
@@ -43,6 +43,7 @@ class _Running(NamedTuple):
     children: list[tuple[_Child, Path]]  # each with its log
     cpus: Sequence[int]
     deadline: float
+    workers: set[int]
 
 
 class Loads:
@@ -71,11 +72,9 @@ class Loads:
     def dead(self) -> list[str]:
         """The loads that have died, or failed to start, since the last switch."""
         for kind, load in list(self._running.items()):
-            for child, log in reversed(load.children):
-                if (status := child.poll()) is not None:
-                    self._deaths[kind] = f"died during the step ({_last_words(log, status)})"
-                    self._stop(kind)
-                    break
+            if cause := _cause_of_death(load):
+                self._deaths[kind] = f"died during the step ({cause})"
+                self._stop(kind)
         return list(self._deaths)
 
     def death_finding(self, kind: str) -> Finding:
@@ -105,7 +104,7 @@ class Loads:
         )
 
     def _start(self, kind: str, cpus: Sequence[int], seconds: int) -> None:
-        self._running[kind] = _Running([], cpus, time.monotonic() + seconds)
+        self._running[kind] = _Running([], cpus, time.monotonic() + seconds, set())
         try:
             problem = self._launch(kind, cpus, seconds)
         except OSError as error:
@@ -132,6 +131,9 @@ class Loads:
                 child, command, log, _CONNECT_SECONDS if kind == "network" else _START_SECONDS
             ):
                 return problem
+            self._running[kind].workers.update(
+                pid for pid, one in read_processes().items() if one.parent == child.pid
+            )
         return None
 
     def _shortage(self, kind: str) -> str | None:
@@ -169,6 +171,15 @@ def _confirm(child: _Child, command: Command, log: Path, seconds: float) -> str 
             return f"no sign of work after {seconds} s"
         time.sleep(0.03)
     return _last_words(log, status)
+
+
+def _cause_of_death(load: _Running) -> str | None:
+    for child, log in reversed(load.children):
+        if (status := child.poll()) is not None:
+            return _last_words(log, status)
+    # stress-ng carries on with the workers that it has left.
+    states = (read_text(f"/proc/{pid}/stat").rpartition(")")[2].split()[:1] for pid in load.workers)
+    return "one of its workers ended" if any(state in ([], ["Z"]) for state in states) else None
 
 
 def _offer_to_oom_killer(members: Family) -> None:

@@ -77,9 +77,10 @@ def test_the_last_frame_of_a_live_display_counts_and_nanoseconds_are_noticed():
 
 
 def test_a_sparse_histogram_bounds_its_overflow_by_what_is_known():
-    assert Parsed(SPARSE).values("p99", "p99.9") == [31, 32]
+    assert Parsed(SPARSE).values("p99") == [31]
+    assert Parsed(SPARSE).values("p99", "p99.9", thread=1) == [6, 900]
     parsed = Parsed("$ cyclictest -q -h400\n" + SPARSE)
-    assert (parsed.metric("p99.9").value, parsed.metric("p99.9").at_least) == (400, True)
+    assert (parsed.metric("p99", thread=1).value, parsed.metric("p99", thread=1).at_least) == (400, True)
     assert not parsed.metric("p99", thread=0).at_least
 
 
@@ -89,7 +90,9 @@ def test_percentiles_are_those_of_the_samples_or_honest_bounds(some, times):
     parsed = Parsed(document(samples))
     for name, per_10000 in (("p99", 9900), ("p99.9", 9990), ("p99.99", 9999)):
         true = samples[math.ceil(len(samples) * per_10000 / 10000) - 1]
-        assert (parsed.metric(name).value, parsed.metric(name).at_least) == (min(true, 100), true >= 100)
+        is_last = math.ceil(len(samples) * per_10000 / 10000) == len(samples)
+        wanted = (true, False) if true < 100 or is_last else (100, True)
+        assert (parsed.metric(name).value, parsed.metric(name).at_least) == wanted
 
 
 def test_json_without_a_histogram_has_no_overflow():

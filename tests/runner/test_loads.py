@@ -1,0 +1,159 @@
+"""The real generators, started as the runner starts them."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support.user import require, wait_for
+from wizard.interview.interview import Interview
+from wizard.model.machine import Machine
+from wizard.model.text import MIB
+from wizard.runner.children import Children
+from wizard.runner.loads import Loads
+from wizard.runner.loads_commands import load_commands
+from wizard.runner.network import port_is_open
+from wizard.runner.undo import Undo
+
+pytestmark = pytest.mark.real
+CPU = [max(os.sched_getaffinity(0))]
+
+
+def setup_for(folder, **answers):
+    small = {"memory": "8M", "file_size": "2M", "network_mbits": 50, **answers}
+    given = {"suites": "cyclictest", "scratch": str(folder), **{f"load.{k}": v for k, v in small.items()}}
+    return Interview(Machine(usable_cpus=CPU), given).request.setup()
+
+
+@pytest.fixture
+def make_loads(tmp_path):
+    require("stress", "stress-ng", "memtester", "iperf3")
+    undo = Undo.begin(tmp_path)
+    with contextlib.ExitStack() as stack:
+        stack.callback(undo.finish)
+
+        def make(**answers):
+            loads = Loads(setup_for(tmp_path, **answers), Children(undo), undo, tmp_path / "logs")
+            stack.callback(loads.close)
+            return loads
+
+        yield make
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def generators():
+    return list(filter(is_alive, psutil.Process().children(recursive=True)))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "tool"),
+    [
+        *((kind, tool) for kind in ("cpu", "memory", "io") for tool in ("stress", "stress-ng")),
+        ("memory", "memtester"),
+    ],
+)
+def test_a_load_is_at_work_once_switched_on_and_gone_once_off(make_loads, kind, tool):
+    loads = make_loads(**{"memory_tool" if kind == "memory" else "tool": tool})
+    loads.switch({kind}, CPU, 5)
+    started = generators()
+    assert (loads.on, loads.dead(), loads.labels()) == ({kind}, [], {"generator": tool})
+    assert sum(sum(process.cpu_times()[:2]) for process in started) > 0
+    assert all(process.cpu_affinity() == CPU for process in started)
+    assert Path(f"/proc/{started[0].pid}/oom_score_adj").read_text() == "1000\n"
+    loads.switch(set(), CPU, 5)
+    assert loads.on == set()
+    wait_for(lambda: not any(map(is_alive, started)), 20)
+
+
+def test_the_network_load_stays_on_loopback_and_says_so(make_loads):
+    loads = make_loads()
+    loads.switch({"network"}, CPU, 5)
+    assert (loads.dead(), loads.labels()) == ([], {"network": "loopback"})
+    pids = {process.pid for process in generators()}
+    assert {one.laddr.ip for one in psutil.net_connections("tcp") if one.pid in pids} == {"127.0.0.1"}
+
+
+def test_a_peer_that_is_absent_and_then_present(make_loads):
+    port = free_port()
+    loads = make_loads(peer=f"127.0.0.1:{port}")
+    loads.switch({"network"}, CPU, 5)
+    assert (loads.on, loads.dead()) == (set(), ["network"])
+    message = loads.death_finding("network").message
+    assert "Connection refused" in message and f"iperf3 -s runs on 127.0.0.1:{port}" in message
+    with subprocess.Popen(
+        ["iperf3", "-s", "-B", "127.0.0.1", "-p", str(port)], stdout=subprocess.DEVNULL
+    ) as peer:
+        try:
+            wait_for(lambda: port_is_open(port, udp=False))
+            loads.switch({"network"}, CPU, 5)
+            assert (loads.on, loads.dead()) == ({"network"}, [])
+        finally:
+            peer.kill()
+    assert wait_for(loads.dead) == ["network"]
+
+
+@pytest.mark.parametrize("tool", ["stress", "stress-ng"])
+def test_one_killed_worker_is_a_dead_load_and_the_next_step_starts_it_again(make_loads, tool):
+    loads = make_loads(tool=tool, cpu_workers=2)
+    loads.switch({"cpu"}, CPU, 5)
+    os.kill(generators()[-1].pid, signal.SIGKILL)
+    assert wait_for(loads.dead) == ["cpu"]
+    assert (loads.on, loads.death_finding("cpu").code) == (set(), "load-died")
+    loads.switch({"cpu"}, CPU, 5)
+    assert (loads.on, loads.dead()) == ({"cpu"}, [])
+
+
+def test_a_load_runs_on_until_a_step_would_outlast_its_deadline(make_loads):
+    loads = make_loads()
+    loads.switch({"cpu"}, CPU, 5)
+    first = generators()
+    loads.switch({"cpu"}, CPU, 60)
+    assert generators() == first
+    loads.switch({"cpu"}, CPU, 5000)
+    assert generators()[0] != first[0]
+    assert "5600s" in generators()[0].cmdline()
+
+
+@pytest.mark.parametrize(("kind", "key"), [("memory", "memory"), ("io", "file_size")])
+def test_a_load_that_no_longer_fits_is_not_started(make_loads, monkeypatch, kind, key):
+    monkeypatch.setattr("wizard.runner.loads.MOST_SHARE", 1e-12)
+    loads = make_loads()
+    loads.switch({kind}, CPU, 5)
+    assert (loads.dead(), generators()) == ([kind], [])
+    assert f"load.{key} is" in loads.death_finding(kind).message
+
+
+def test_a_missing_generator_is_named(make_loads, monkeypatch):
+    loads = make_loads()
+    monkeypatch.setattr("wizard.runner.loads.find_program", lambda name: None)
+    loads.switch({"network"}, CPU, 5)
+    assert "iperf3 is not installed" in loads.death_finding("network").message
+
+
+@pytest.mark.parametrize(("tool", "size"), [("stress", "16384K"), ("stress-ng", "65536K")])
+def test_both_tools_use_the_same_memory_in_all(tmp_path, tool, size):
+    (command,) = load_commands("memory", setup_for(tmp_path, memory=64 * MIB, memory_tool=tool), range(8), 9)
+    assert command.argv[-4:] == ["--vm", "4", "--vm-bytes", size]
+
+
+def test_each_isolated_cpu_gets_its_own_generator(tmp_path):
+    setup = replace(setup_for(tmp_path), machine=Machine(isolated_cpus=(2, 3)))
+    commands = load_commands("cpu", setup, range(4), 9)
+    assert [(one.cpus, one.argv[-1]) for one in commands] == [([0, 1], "2"), ([2], "1"), ([3], "1")]
