@@ -16,7 +16,8 @@ _TREES = filter(None, (os.environ.get("LTPROOT"), "/opt/ltp", "/usr/lib/ltp", "/
 
 _NOTES = """\
 Each test is a step of its own, with its own log and the kernel messages seen while it ran. The source is an
-installed tree (`$LTPROOT`, `/opt/ltp`, or `source = "/path/to/tree"`), or a release that is built in the cache.
+installed tree (`$LTPROOT`, `/opt/ltp`, or `source = "/path/to/tree"`), or a release that is built in the
+cache.
 
 A verdict comes from the bits of the exit status, and counts tests, not assertions.
 
@@ -30,24 +31,27 @@ A verdict comes from the bits of the exit status, and counts tests, not assertio
 | `timeout` | Still running at `ltp.timeout` |
 | `crash` | The machine went down under it. `resume` records that and goes on |
 
-Tests that fail, break, warn or hang are then rerun alone. One that never passes is consistent. One that does is
-flaky: `pass` if every rerun was clean, `warn` otherwise, and it links to the log of its failure. Skipped and
-crashing tests are not rerun. If the machine goes down while several tests run, each is a suspect; use
-`workers = 1` to find which.
+Tests that fail, break, warn or hang are then rerun alone. One that never passes is consistent. One that
+does is flaky: `pass` if every rerun was clean, `warn` otherwise, and it links to the log of its failure.
+Skipped and crashing tests are not rerun. If the machine goes down while several tests run, each is a
+suspect; use `workers = 1` to find which.
 
-A consistent `fail`, `broken`, `timeout` or `crash` sets exit status 1 unless it is in `ltp.known_failures`. A run
-writes its failures to `ltp-failures.txt`, which that key reads.
+A consistent `fail`, `broken`, `timeout` or `crash` sets exit status 1 unless it is in `ltp.known_failures`.
+A run writes its failures to `ltp-failures.txt`, which that key reads.
 
-Only `math`, `nptl`, `fcntl-locktests`, `fs_perms_simple`, `dio` and `net.ipv6_lib` run without `--allow ltp`.
+Only `math`, `nptl`, `fcntl-locktests`, `fs_perms_simple`, `dio` and `net.ipv6_lib` run without `--allow
+ltp`.
 
-kirk starts each test, applies its time limit and reports its status. benchwiz does the rest, since kirk saves
-progress only after a test has ended, does not rerun failures or keep kernel messages, counts assertions in its
-totals and exits with 0 when tests fail. Starting kirk once a test is slow on a small board, so `runner = "direct"`
-is suggested where it would add over 20 minutes, and where there is no kirk. kirk holds a test's output in memory.
+kirk starts each test, applies its time limit and reports its status. benchwiz does the rest, since kirk
+saves progress only after a test has ended, does not rerun failures or keep kernel messages, counts
+assertions in its totals and exits with 0 when tests fail. Starting kirk once a test is slow on a small
+board, so `runner = "direct"` is suggested where it would add over 20 minutes, and where there is no kirk.
+kirk holds a test's output in memory.
 
-Limits: this suite is tested with real kirk 4.2.0 on a stand-in tree, not with LTP proper, and the build recipe
-and the scenarios' times are unverified. A few tests give up root and then start a helper, so they break if other
-users cannot reach the tree, as in a cache under `/root`; set `XDG_CACHE_HOME=/var/cache` to avoid that.
+Limits: this suite is tested with real kirk 4.2.0 on a stand-in tree, not with LTP proper, and the build
+recipe and the scenarios' times are unverified. A few tests give up root and then start a helper, so they
+break if other users cannot reach the tree, as in a cache under `/root`; set `XDG_CACHE_HOME=/var/cache` to
+avoid that.
 """
 
 SUITE = Suite(

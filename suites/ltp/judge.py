@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from wizard.api import Finding, Output, Result, Setup, Verdict
-from wizard.model.verdicts import name_matcher, some_names
+from wizard.api import Finding, Output, Result, Setup, Verdict, name_matcher, some_names
 
 from .parse import KERNEL_NOTE
 from .questions import KNOWN_FAILURES

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wizard.api import Fact, Finding, LogMarks, Metric, Output, Parsed, Verdict
-from wizard.model.verdicts import kernel_fault
+from wizard.api import Fact, Finding, LogMarks, Metric, Output, Parsed, Verdict, kernel_fault
 
 from . import kirk
 from .outcome import ASSERTION, verdict_of_assertions, verdict_of_status
@@ -28,10 +27,13 @@ MARKS = LogMarks(
         (
             r"<<<(?:test_start|test_output|execution_status|test_end)>>>|\btag=\S+ stime=\d+",
             r'\btermination_type=\w+|^initiation_status="|^INFO: ltp-pan |\bLTP Version: ',
-            r"(?<!\S)[\w.+:/-]{1,200}[\s|]+(?:PASS|FAIL|CONF)[\s|]+\d{1,3}[\s|]*$|Testcase\s+Result\s+Exit Value",
+            r"(?<!\S)[\w.+:/-]{1,200}[\s|]+(?:PASS|FAIL|CONF)[\s|]+\d{1,3}[\s|]*$",
+            r"Testcase\s+Result\s+Exit Value",
             r"\bTotal (?:Tests|Skipped Tests|Failures): *\d|^(?:Kernel Version|Machine Architecture): ",
-            r"\.(?:c|h|sh):\s?\d+: T?(?:PASS|FAIL|BROK|WARN|CONF|INFO): |\d +T(?:PASS|FAIL|BROK|WARN|CONF|INFO) {0,2}:",
-            r'"(?:test_fqn|retval|warnings|broken)":|^Summary:\s*$|^(?:passed|failed|broken|skipped|warnings) +\d+$',
+            r"\.(?:c|h|sh):\s?\d+: T?(?:PASS|FAIL|BROK|WARN|CONF|INFO): ",
+            r"\d +T(?:PASS|FAIL|BROK|WARN|CONF|INFO) {0,2}:",
+            r'"(?:test_fqn|retval|warnings|broken)":',
+            r"^(?:broken|skipped|warnings) +\d+$",
             re.sub(r"\?P<\w+>", "?:", kirk.CONSOLE_LINE.pattern),
         )
     ),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from wizard.api import Output, Parsed, Verdict
-from wizard.model.verdicts import kernel_fault
+from wizard.api import Output, Parsed, Verdict, kernel_fault
 
 from . import kirk
 from .logs import read_log

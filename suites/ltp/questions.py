@@ -11,15 +11,15 @@ from wizard.api import (
     Duration,
     Integer,
     ListOf,
+    NameList,
     Question,
     Setup,
     Suggestion,
     Text,
     always,
+    did_you_mean,
     show_duration,
 )
-from wizard.model.errors import did_you_mean
-from wizard.model.verdicts import NameList
 
 from .scenarios import RUNLTP_SET, SCENARIOS, SMALL_SAFE_SET, about, seconds_for, slowness
 from .tree import Case, find_kirk, find_tree, given_tree, read_cases, scenario_names

@@ -40,11 +40,12 @@ SCENARIOS = {
 }
 SMALL_SAFE_SET = ("math", "nptl", "fcntl-locktests", "fs_perms_simple")
 # What runltp ran when it was given no scenario. kirk has no such default.
-RUNLTP_SET = (
+_RUNLTP_NAMES = (
     "syscalls fs fs_perms_simple dio mm ipc irq sched math nptl pty containers fs_bind controllers "
     "fcntl-locktests power_management_tests hugetlb commands hyperthreading can cpuhotplug net.ipv6_lib "
     "input cve crypto kernel_misc uevent watchqueue"
-).split()
+)
+RUNLTP_SET = _RUNLTP_NAMES.split()
 _UNKNOWN = Scenario("", 20, 40)
 
 

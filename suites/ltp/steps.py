@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import Done, Need, Result, Setup, Step
-from wizard.model.verdicts import name_matcher, some_names
+from wizard.api import Done, Need, Result, Setup, Step, name_matcher, some_names
 
 from .parse import RERUN
 from .questions import (

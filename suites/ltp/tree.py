@@ -16,8 +16,9 @@ PROGRAMS = "testcases/bin"
 INSTALL_FOLDER = "installed"
 # Keys of metadata/ltp.json that show a test to share something with others, or to be timed.
 _EXCLUSIVE = frozenset(
-    "needs_root needs_device mount_device mntpoint format_device all_filesystems resource_file resource_files "
-    "save_restore max_runtime runtime min_runtime sample hugepages min_mem_avail taint_check".split()
+    {"needs_root", "save_restore", "hugepages", "min_mem_avail", "taint_check"}
+    | {"needs_device", "mount_device", "mntpoint", "format_device", "all_filesystems"}
+    | {"resource_file", "resource_files", "max_runtime", "runtime", "min_runtime", "sample"}
 )
 
 

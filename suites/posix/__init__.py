@@ -12,9 +12,10 @@ from .steps import build, later_seconds, measure, needs
 _LTP = "20260529"
 
 _NOTES = """\
-The chosen areas are compiled, and each test runs as a step of its own, one at a time: they share the names of
-semaphores and queues, and many are timed. Debian's source is the stand-alone 1.5.2 of 2005, in which some tests
-are wrong; `source = "upstream"` takes the copy that LTP maintains. Do not compare totals between the two.
+The chosen areas are compiled, and each test runs as a step of its own, one at a time: they share the names
+of semaphores and queues, and many are timed. Debian's source is the stand-alone 1.5.2 of 2005, in which
+some tests are wrong; `source = "upstream"` takes the copy that LTP maintains. Do not compare totals between
+the two.
 
 | The suite's word | Verdict |
 |---|---|
@@ -25,17 +26,18 @@ are wrong; `source = "upstream"` takes the copy that LTP maintains. Do not compa
 | HUNG | `timeout` |
 | It did not compile or link | `broken`, noted "build failed", with the compiler's output as its log |
 
-`pass_rate` is passes over all tests, as adding up the runner's PASS and FAIL blocks gives it: unsupported, untested
-and unbuilt tests count against it. `pass_rate_applicable` leaves out the unsupported and the untested. Header
-tests that only compile have a verdict but, as in the suite's own runner, are in neither rate; nor are tests that
-were not run. `judged_rate` says which rate must meet `pass_mark`.
+`pass_rate` is passes over all tests, as adding up the runner's PASS and FAIL blocks gives it: unsupported,
+untested and unbuilt tests count against it. `pass_rate_applicable` leaves out the unsupported and the
+untested. Header tests that only compile have a verdict but, as in the suite's own runner, are in neither
+rate; nor are tests that were not run. `judged_rate` says which rate must meet `pass_mark`.
 
-Without `--allow posix`, tests that set the clock are not run, and root runs the rest as nobody. Some then end as
-untested or unresolved for lack of privilege, so the rates are lower than those of a run as root.
+Without `--allow posix`, tests that set the clock are not run, and root runs the rest as nobody. Some then
+end as untested or unresolved for lack of privilege, so the rates are lower than those of a run as root.
 
-benchwiz compiles the tests itself, since the makefiles of 1.5.2 stop at every warning of today's compilers. The
-stress tests and the priority-inheritance and robust-mutex tests are left out: they need arguments or a person
-to judge them. The recipe is tested with 1.5.2, against its own runner; for LTP's copy, only with a stand-in.
+benchwiz compiles the tests itself, since the makefiles of 1.5.2 stop at every warning of today's compilers.
+The stress tests and the priority-inheritance and robust-mutex tests are left out: they need arguments or a
+person to judge them. The recipe is tested with 1.5.2, against its own runner; for LTP's copy, only with a
+stand-in.
 """
 
 SUITE = Suite(

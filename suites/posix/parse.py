@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from wizard.api import Finding, LogMarks, Metric, Output, Parsed, Verdict
-from wizard.model.verdicts import kernel_fault
+from wizard.api import Finding, LogMarks, Metric, Output, Parsed, Verdict, kernel_fault
 
 BUILD_FAILED = "build failed"
 COMPILES = "compiles; it is not meant to run"
@@ -35,7 +34,8 @@ _SUMMED_COUNT = re.compile(r"^\s*Total ?(PASS|FAIL):\s*(\d{1,7})\s*$")
 
 MARKS = LogMarks(
     inside=r"\S: ?(?:execution|build|link): ?[A-Z]{4}|\S compile (?:PASSED|FAILED)"
-    r"|^(?:PASS|FAIL|TOTAL)\s+\d+\s*$|^\s*\* (?:TOTAL|PASSED|UNRESOLVED|UNTESTED): +\d|^\s*Total (?:PASS|FAIL): *\d"
+    r"|^(?:PASS|FAIL|TOTAL)\s+\d+\s*$|^\s*\* (?:TOTAL|PASSED|UNRESOLVED|UNTESTED): +\d"
+    r"|^\s*Total (?:PASS|FAIL): *\d"
 )
 
 

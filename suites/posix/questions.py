@@ -11,6 +11,7 @@ from wizard.api import (
     Duration,
     Flag,
     ListOf,
+    NameList,
     Number,
     Question,
     Setup,
@@ -19,7 +20,6 @@ from wizard.api import (
     always,
     show_duration,
 )
-from wizard.model.verdicts import NameList
 
 from .areas import AREAS, INTERFACES
 
@@ -71,7 +71,7 @@ CHOSEN_AREAS: Question[list[str]] = Question(
 SKIP: Question[list[str]] = Question(
     "skip",
     "Tests to skip",
-    "Names such as sigaction/16-1 or mmap/*, or a file with one a line. They are left out of the pass rates.",
+    "Names such as sigaction/16-1 or mmap/*, or a file with one a line. They count in no pass rate.",
     NameList(),
     always([], "nothing is skipped"),
 )

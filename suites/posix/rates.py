@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-from wizard.api import Finding, Metric, Result, Setup, Verdict
-from wizard.model.verdicts import some_names
+from wizard.api import Finding, Metric, Result, Setup, Verdict, some_names
 
 from .parse import BUILD_FAILED, COMPILES, NOT_APPLICABLE
 from .questions import JUDGED_RATE, PASS_MARK

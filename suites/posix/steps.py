@@ -6,8 +6,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from wizard.api import Argv, Done, Need, Setup, Step
-from wizard.model.verdicts import name_matcher
+from wizard.api import Argv, Done, Need, Setup, Step, name_matcher
 
 from .areas import AREAS, INTERFACES, Area
 from .parse import short_name
