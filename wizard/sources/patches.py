@@ -36,9 +36,7 @@ def read_patch(path: Path) -> bytes:
     except OSError as error:
         raise BadInput(f"cannot read the patch {path}: {error.strerror}") from error
     if len(diff) > _MOST_BYTES:
-        raise BadInput(
-            f"the patch {path} is larger than {show_size(_MOST_BYTES)}; give a patched source instead"
-        )
+        raise BadInput(f"the patch {path} is over {show_size(_MOST_BYTES)}; give a patched source")
     # A CR on a header line was added by an editor. One on content lines alone belongs to the source.
     if re.search(rb"^\+\+\+ .*\r$", diff, re.MULTILINE):
         diff = diff.replace(b"\r\n", b"\n")
