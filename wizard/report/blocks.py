@@ -59,5 +59,23 @@ class Bars:
     rows: Sequence[str]
     series: Mapping[str, Sequence[tuple[float, float, float] | None]]  # value, least and most, by row
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether the values need a logarithmic axis."""
+        values = [cell[0] for column in self.series.values() for cell in column if cell]
+        return max(values) > 50 * min(values)
 
-Block = Union[Heading, Paragraph, Items, Code, Table, Curves, Histograms, Bars]
+    @property
+    def has_spread(self) -> bool:
+        return any(cell and cell[1] < cell[2] for column in self.series.values() for cell in column)
+
+
+@dataclass(frozen=True)
+class Folded:
+    """Tables that few readers want. HTML shows them on a click."""
+
+    title: str
+    tables: Sequence[Table]
+
+
+Block = Union[Heading, Paragraph, Items, Code, Table, Curves, Histograms, Bars, Folded]

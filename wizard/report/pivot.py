@@ -3,32 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from wizard.model.results import Metric, Table
+from wizard.model.step import Label
+from wizard.report.grouping import grouped
 from wizard.report.style import Style, varying_keys
 
-_COLUMN_LABELS = ("variant", "load", "log", "threads", "copies", "cpus")
+_COLUMN_LABELS = ("side", "variant", "load", "log", "threads", "copies", "cpus")
 _FEW_NAMES = 6
 _MOST_COLUMNS = 16
 
 
-def column_key(metrics: Sequence[Metric]) -> str | None:
-    """The label to put across the top: one that most metrics have, and that fills most cells."""
-    for key in sorted(varying_keys([metric.labels for metric in metrics]), key=_rank):
-        having = [metric for metric in metrics if key in metric.labels]
-        columns = len({metric.labels[key] for metric in having})
-        rows = len({(m.name, *((k, v) for k, v in m.labels.items() if k != key)) for m in metrics})
-        if 1 < columns <= _MOST_COLUMNS and len(having) * 2 > len(metrics) and rows * 5 < len(metrics) * 4:
-            return key
-    return None
+def column_keys(metrics: Sequence[Metric]) -> list[str]:
+    """The label to put across the top, and those that follow it; none if most cells would be empty."""
+    varying = varying_keys([metric.labels for metric in metrics])
+    axis = metrics[0].axis
+    for key in sorted(varying, key=lambda key: (key != axis, _rank(key))):
+        columns = grouped(metrics, partial(_label, key=key))
+        keys = [k for k in varying if all(len({_label(m, k) for m in c}) == 1 for c in columns.values())]
+        rows = len({(m.name, *(m.labels.get(k) for k in varying if k not in keys)) for m in metrics})
+        if (
+            len(columns) <= _MOST_COLUMNS
+            and rows < len(metrics)
+            and rows * len(columns) <= 2.5 * len(metrics)
+        ):
+            return keys
+    return []
+
+
+def _label(metric: Metric, key: str) -> Label | None:
+    return metric.labels.get(key)
 
 
 def _rank(key: str) -> int:
     return _COLUMN_LABELS.index(key) if key in _COLUMN_LABELS else len(_COLUMN_LABELS)
 
 
-def row_names(metrics: Sequence[Metric], across: str | None, style: Style) -> list[str]:
-    keys = [key for key in varying_keys([metric.labels for metric in metrics]) if key != across]
+def row_names(metrics: Sequence[Metric], across: Sequence[str], style: Style) -> list[str]:
+    keys = [key for key in varying_keys([metric.labels for metric in metrics]) if key not in across]
     return [style.join([metric.name, style.labels(metric.labels, keys)]) for metric in metrics]
 
 
@@ -37,7 +50,7 @@ def shared_title(metrics: Sequence[Metric], style: Style) -> str:
     first = metrics[0]
     varying = varying_keys([metric.labels for metric in metrics])
     usual = {"variant": "default", "load": "idle"}
-    keys = [k for k, v in first.labels.items() if k not in varying and k != "log" and usual.get(k) != v]
+    keys = [k for k, v in first.labels.items() if k not in varying and usual.get(k) != v]
     unit = first.unit if len({metric.unit for metric in metrics}) == 1 else ""
     better = first.better if len({metric.better for metric in metrics}) == 1 else None
     return style.join([style.labels(first.labels, keys), style.unit_phrase(unit, better)])
@@ -46,18 +59,30 @@ def shared_title(metrics: Sequence[Metric], style: Style) -> str:
 def metric_tables(metrics: Sequence[Metric], style: Style) -> list[Table]:
     if not metrics:
         return []
-    across = column_key(metrics)
-    if across:
-        apart = [metric for metric in metrics if across not in metric.labels]
-        if apart:
-            having = [metric for metric in metrics if across in metric.labels]
-            return [*metric_tables(having, style), *metric_tables(apart, style)]
+    for kind in (_section, _shape):
+        parts = grouped(metrics, kind).values()
+        if len(parts) > 1:
+            return [table for part in parts for table in metric_tables(part, style)]
     keys = varying_keys([metric.labels for metric in metrics])
     names = len({(metric.name, metric.unit) for metric in metrics})
     cases = len({tuple(metric.labels.get(key) for key in keys) for metric in metrics})
-    if names <= _FEW_NAMES and cases > max(names, 3) and len(metrics) * 2 > names * cases:
+    is_full = len(metrics) * 2 > names * cases
+    if names <= _FEW_NAMES and cases > max(names, 3) and is_full and not metrics[0].axis:
         return [names_across(metrics, style)]
+    across = column_keys(metrics)
+    if "log" in keys and "log" not in across:
+        logs = grouped(metrics, partial(_label, key="log")).values()
+        return [table for log in logs for table in metric_tables(log, style)]
     return [_names_down(metrics, across, style)]
+
+
+def _section(metric: Metric) -> object:
+    return metric.labels.get("section")
+
+
+def _shape(metric: Metric) -> object:
+    """Points of curves get tables of their own."""
+    return metric.axis and (metric.axis, metric.unit)
 
 
 def names_across(metrics: Sequence[Metric], style: Style, down: str | None = None) -> Table:
@@ -74,15 +99,20 @@ def names_across(metrics: Sequence[Metric], style: Style, down: str | None = Non
     return _grid(metrics, [""], rows, column, style)
 
 
-def _names_down(metrics: Sequence[Metric], across: str | None, style: Style) -> Table:
+def _names_down(metrics: Sequence[Metric], across: Sequence[str], style: Style) -> Table:
     leading: list[tuple[str, Iterable[str]]] = [("", row_names(metrics, across, style))]
     if len({metric.unit for metric in metrics}) > 1:
         leading.append((style.say("unit"), [metric.unit for metric in metrics]))
     if len({metric.better for metric in metrics} - {None}) > 1:
-        leading.append((style.say("better"), [style.say(metric.better or "") for metric in metrics]))
+        leading.append(
+            (
+                "better" if style.language == "en" else style.say("direction"),
+                [style.say(metric.better or "") for metric in metrics],
+            )
+        )
 
     def column(metric: Metric) -> str:
-        return style.label(across, metric.labels[across]) if across else style.say("value")
+        return style.labels(metric.labels, across) or style.say("overall" if across else "value")
 
     header, columns = zip(*leading)
     return _grid(metrics, header, list(zip(*columns)), column, style)

@@ -3,27 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 from wizard.model.machine import Machine
 from wizard.model.results import Metric
 from wizard.report.blocks import Bars, Curves, Histograms
-from wizard.report.pivot import column_key, row_names, shared_title
+from wizard.report.grouping import grouped
+from wizard.report.pivot import column_keys, row_names, shared_title
 from wizard.report.style import Style, varying_keys
 
-T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 MOST_SERIES = 8
 _MOST_BARS = 60
 _FEW_POINTS = 8
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
 
 
 def curve_families(metrics: Sequence[Metric]) -> list[list[Metric]]:
@@ -42,7 +33,8 @@ def curves(family: Sequence[Metric], machine: Machine, style: Style) -> Iterator
     axis = family[0].axis or ""
     lines = grouped(family, lambda m: (m.name, *(item for item in m.labels.items() if item[0] != axis)))
     drawn = [line for line in lines.values() if len(line) >= 3]
-    drawn.sort(key=lambda line: all(metric.detail for metric in line))
+    main = [line for line in drawn if not all(metric.detail for metric in line)]
+    drawn = drawn if not main or (style.details and len(drawn) <= MOST_SERIES) else main
     # Too many lines for one plot are parted by the log or the variant that they come from, if any.
     parts = [drawn]
     if len(drawn) > MOST_SERIES:
@@ -50,10 +42,10 @@ def curves(family: Sequence[Metric], machine: Machine, style: Style) -> Iterator
     most = MOST_SERIES if style.document else 4
     for part in parts:
         for start in range(0, len(part), most):
-            yield _plot(part[start : start + most], axis, machine, style, several=len(parts) > 1)
+            yield _plot(part[start : start + most], axis, machine, style)
 
 
-def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style, *, several: bool) -> Curves:
+def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style) -> Curves:
     first = lines[0][0]
     keys = [key for key in varying_keys([line[0].labels for line in lines]) if key != axis]
     one_name = all(line[0].name == first.name for line in lines)
@@ -68,7 +60,6 @@ def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style, 
             style.say("{name} by {axis}", name=first.name, axis=style.say(axis))
             if one_name
             else style.say("By {axis}", axis=style.say(axis)),
-            str(first.labels.get("log", "")) if several and "log" not in keys else "",
             shared_title([metric for line in lines for metric in line], style),
         ]
     )
@@ -97,22 +88,28 @@ def histograms(metrics: Sequence[Metric], style: Style) -> Iterator[Histograms]:
                 case = style.labels(metric.labels, keys)
                 counts = {bucket: count for bucket, count in (metric.histogram or {}).items() if count > 0}
                 series[case] = sorted((float(b), n) for b, n in counts.items() if not b.startswith(">="))
-                overflow.update({case: (float(b[2:]), n) for b, n in counts.items() if b.startswith(">=")})
+                for bucket, count in counts.items():
+                    if bucket.startswith(">="):
+                        overflow[case] = (float(bucket[2:]), count)
             if any(series.values()):
-                title = "Samples by latency ({unit})" if unit in ("ns", "us", "ms") else "{name} ({unit})"
+                title = (
+                    "Samples by latency ({unit}), on a log scale"
+                    if unit in ("ns", "us", "ms")
+                    else "{name} ({unit})"
+                )
                 yield Histograms(style.say(title, name=name, unit=unit), unit, series, overflow)
 
 
 def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
     scores = (metric for metric in metrics if metric.better and not metric.detail and metric.value > 0)
     for family in grouped(scores, lambda metric: (metric.unit, metric.better)).values():
-        across = column_key(family)
+        across = column_keys(family)
         names = row_names(family, across, style)
         rows = list(dict.fromkeys(names))
         cells: dict[str, dict[str, tuple[float, float, float]]] = {}
         for metric, name in zip(family, names):
             samples = metric.samples or [metric.value]
-            column = cells.setdefault(style.labels(metric.labels, [across or ""]), {})
+            column = cells.setdefault(style.labels(metric.labels, across), {})
             column[name] = (metric.value, min(samples), max(samples))
         values = [metric.value for metric in family]
         # Past three decades the small bars vanish, and the table says it better.

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from wizard.model.results import VERDICTS, Finding, Metric, Table, Verdict
 from wizard.model.run import Run
 from wizard.report import plots
-from wizard.report.blocks import Block, Code, Heading, Items, Paragraph
+from wizard.report.blocks import Block, Code, Folded, Heading, Items, Paragraph
+from wizard.report.grouping import grouped
 from wizard.report.pivot import metric_tables, names_across
 from wizard.report.style import Style, varying_keys
 
@@ -26,6 +28,8 @@ def suites_of(run: Run) -> list[str]:
 
 def suite_blocks(run: Run, suite: str, style: Style) -> Iterator[Block]:
     metrics = [metric for metric in run.metrics if metric.suite == suite]
+    if len({metric.labels.get("log") for metric in metrics}) == 1:  # the name of a lone log tells nothing
+        metrics = [replace(m, labels={k: v for k, v in m.labels.items() if k != "log"}) for m in metrics]
     own_tables = [table for table in run.tables if table.suite == suite]
     families = plots.curve_families(metrics)
     long_curves = [family for family in families if plots.is_long(family)]
@@ -42,9 +46,10 @@ def suite_blocks(run: Run, suite: str, style: Style) -> Iterator[Block]:
     yield from islice(drawn, _plot_limit(style))
     yield from islice(plots.histograms(metrics, style), _plot_limit(style))
     if style.details:
-        yield from metric_tables(extras, style)
-        for family in long_curves:
-            yield from _curve_tables(family, style)
+        more = metric_tables(extras, style)
+        more += (table for family in long_curves for table in _curve_tables(family, style))
+        has_table = own_tables or scores
+        yield from [Folded(style.say("All figures"), more)] if more and has_table and style.document else more
     yield from _verdict_blocks([verdict for verdict in run.verdicts if verdict.suite == suite], style)
 
 
@@ -54,7 +59,7 @@ def _plot_limit(style: Style) -> int:
 
 def _curve_tables(family: Sequence[Metric], style: Style) -> Iterator[Table]:
     axis = family[0].axis or ""
-    for part in plots.grouped(family, lambda metric: metric.labels.get("log")).values():
+    for part in grouped(family, lambda metric: metric.labels.get("log")).values():
         yield names_across(sorted(part, key=lambda metric: float(metric.labels[axis])), style, down=axis)
 
 
@@ -65,7 +70,7 @@ def verdict_counts(verdicts: Iterable[Verdict], style: Style) -> str:
 
 def _verdict_blocks(verdicts: Sequence[Verdict], style: Style) -> Iterator[Block]:
     keys = varying_keys([verdict.labels for verdict in verdicts])
-    for case, group in plots.grouped(verdicts, lambda verdict: style.labels(verdict.labels, keys)).items():
+    for case, group in grouped(verdicts, lambda verdict: style.labels(verdict.labels, keys)).items():
         total = style.say("1 test") if len(group) == 1 else style.say("{count} tests", count=len(group))
         title = style.say(
             "{topic}: {text}", topic=style.join([case, total]), text=verdict_counts(group, style)
@@ -81,10 +86,12 @@ def _verdict_blocks(verdicts: Sequence[Verdict], style: Style) -> Iterator[Block
         rows = [[verdict.name, style.say(verdict.verdict), verdict.note or ""] for verdict in shown]
         columns = 3 if any(verdict.note for verdict in shown) else 2
         header = [style.say("test"), style.say("verdict"), style.say("note")][:columns]
-        yield Table(title, header, [row[:columns] for row in rows], _more(len(listed) - len(shown), style))
+        yield Table(
+            title, header, [row[:columns] for row in rows], more_note(len(listed) - len(shown), style)
+        )
 
 
-def _more(count: int, style: Style) -> list[str]:
+def more_note(count: int, style: Style) -> list[str]:
     return [style.say("And {count} more; --details lists them all.", count=count)] if count > 0 else []
 
 
@@ -103,12 +110,12 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
         if tail:
             yield Code("\n".join(tail))
         if step.log and not style.document:
-            yield Paragraph(f"  log: {run.path / step.log}")
-    yield from map(Paragraph, _more(len(failed) - len(shown), style))
+            yield Paragraph(f"    log: {run.path / step.log}")
+    yield from map(Paragraph, more_note(len(failed) - len(shown), style))
 
     skipped = (step for step in run.steps if step.status == "skipped")
     lines = []
-    for (suite, reason), steps in plots.grouped(skipped, lambda step: (step.suite, step.reason)).items():
+    for (suite, reason), steps in grouped(skipped, lambda step: (step.suite, step.reason)).items():
         names = list(dict.fromkeys(step.title or step.key for step in steps))
         if len(names) > 3 and not style.details:
             names[2:] = [style.say("{count} more", count=len(names) - 2)]
@@ -121,15 +128,15 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
 
 def finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[Block]:
     lines = []
-    by_kind = plots.grouped(sorted(findings, key=lambda f: not f.fails), lambda f: (f.suite, f.code))
+    by_kind = grouped(sorted(findings, key=lambda f: not f.fails), lambda f: (f.suite, f.code))
     for (suite, code), group in by_kind.items():
         messages = Counter(finding.message for finding in group)
         topic = " ".join(filter(None, [suite, f"[{code}]", _gloss(code, style)]))
-        shown = list(messages)[: None if style.details else 3]
+        shown = list(messages)[: None if style.details or len(messages) == 4 else 3]
         for message in shown:
             times = f" ({messages[message]}x)" if messages[message] > 1 else ""
             lines.append(style.say("{topic}: {text}", topic=topic, text=message + times))
-        lines += [f"{topic}: {more}" for more in _more(len(messages) - len(shown), style)]
+        lines += [f"{topic}: {more}" for more in more_note(len(messages) - len(shown), style)]
     if lines:
         yield Items(lines, warning=True)
 

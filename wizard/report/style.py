@@ -12,7 +12,18 @@ from wizard.model.step import Label, Labels
 from wizard.model.text import show_size
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
-_SELF_EXPLAINING = {"variant", "load", "log", "job", "algorithm", "direction", "host", "system", "test"}
+_SELF_EXPLAINING = (
+    "side",
+    "run",
+    "section",
+    "variant",
+    "log",
+    "job",
+    "algorithm",
+    "direction",
+    "host",
+    "test",
+)
 _PRINTED_DIGITS = 10  # a figure with more was computed, not printed by a tool
 
 
@@ -29,6 +40,17 @@ class Style:
             english = PHRASES.get(english, english)
         return english.format(**fields) if fields else english
 
+    def word(self, value: str) -> str:
+        """A fact's value. Only our own few words are translated."""
+        return self.say(value) if value in ("yes", "no", "none", "unknown") else value
+
+    def about(self, topic: str, suite: str, english: str) -> str:
+        """What a suite says of itself."""
+        return self._phrase(f"{topic} of {suite}", english)
+
+    def _phrase(self, key: str, english: str) -> str:
+        return english if self.say(key) == key else self.say(key)
+
     def join(self, parts: Iterable[str]) -> str:
         return self.say(", ").join(part for part in parts if part)
 
@@ -40,13 +62,13 @@ class Style:
             one = {"threads": "1 thread", "copies": "1 copy"}[key]
             return self.say(one) if value == 1 else self.say("{count} " + key, count=value)
         if key == "load":
-            return "+".join(self.say(kind) for kind in str(value).split("+"))
+            return "+".join(self._phrase(f"{kind} load", kind) for kind in str(value).split("+"))
         if key in _SELF_EXPLAINING or (key == "size" and not isinstance(value, str)):
             return label_value(key, value)
         return f"{key} {label_value(key, value)}"
 
     def labels(self, labels: Labels, keys: Iterable[str]) -> str:
-        return self.join(self.label(key, labels[key]) for key in keys if key in labels)
+        return self.join(dict.fromkeys(self.label(key, labels[key]) for key in keys if key in labels))
 
     def figures(self, values: Sequence[float]) -> list[str]:
         """Figures of one unit. They share their decimals, so that 8610.0 lines up under 7253.9."""
@@ -57,7 +79,10 @@ class Style:
             decimals = min(most, _useful_decimals(value))
             if count is not None and (self.document or not round(value, decimals)):
                 decimals = max(decimals, count)
-            shown.append(_fixed(value, decimals))
+            is_long = not self.document and 1e7 <= value < 1e11
+            shown.append(
+                f"{value / 1e6:.{2 if value < 1e9 else 0}f}M" if is_long else _fixed(value, decimals)
+            )
         return shown
 
     def cells(self, metrics: Sequence[Metric]) -> list[str]:

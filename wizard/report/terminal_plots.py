@@ -54,7 +54,7 @@ def curve_lines(plot: Curves, width: int, pen: Pen) -> list[str]:
         for column, height in line:
             canvas[round(height)][column] = symbol
 
-    lines = wrap(one_line(plot.title) + (" (log scale)" if up.log else ""), width, "  ", "  ")
+    lines = wrap(one_line(plot.title), width, "  ", "  ")
     if marks:
         lines.append(_captions(marks, columns))
     for height in reversed(range(_HEIGHT)):
@@ -84,7 +84,7 @@ def histogram_lines(plot: Histograms, width: int, pen: Pen) -> list[str]:
     strips = {name: _binned(buckets, across, columns) for name, buckets in plot.series.items()}
     peak = max(max(strip) for strip in strips.values())
     steps = len(pen.levels) - 1
-    lines = wrap(one_line(plot.title) + ", counts on a log scale", width, "  ", "  ")
+    lines = wrap(one_line(plot.title), width, "  ", "  ")
     for name, strip in strips.items():
         limit, beyond = plot.overflow.get(name, (0, 0))
         total = sum(count for _, count in plot.series[name]) + beyond

@@ -63,8 +63,13 @@ def _narrow(columns: list[_Column], room: int) -> list[str]:
         return []
     figures = [column for column in columns if column.figures]
     least = {id(column): max([3, *map(cells, column.body)]) for column in figures}
-    for column in figures:
-        column.width = _wrapped_width(column.head, least[id(column)])
+    narrowest = {id(column): _wrapped_width(column.head, least[id(column)]) for column in figures}
+    excess = _span(columns) - room
+    while excess > 0 and (loose := [column for column in figures if column.width > narrowest[id(column)]]):
+        widest_head = max(column.width for column in loose)
+        for column in loose:
+            if column.width == widest_head:
+                column.width, excess = column.width - 1, excess - 1
     legend = []
     if _span(columns) > room and any(column.width > max(least[id(column)], 12) for column in figures):
         for number, column in enumerate(figures, 1):

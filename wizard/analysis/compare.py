@@ -1,0 +1,269 @@
+"""Puts runs side by side, or the results of a run by one of its labels."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from wizard.analysis.compare_setups import Difference, differences, setup_of
+from wizard.analysis.compare_sides import (
+    PANELS,
+    Side,
+    comparable_labels,
+    label_named,
+    run_names,
+    sides_by_label,
+    sides_by_run,
+)
+from wizard.analysis.compare_verdicts import VerdictChange, verdict_changes
+from wizard.analysis.statistics import SIGNIFICANCE_LEVEL, can_tell, geometric_mean, p_value
+from wizard.catalog import load_suite, suite_names
+from wizard.model.errors import BadInput, did_you_mean
+from wizard.model.results import Finding, Metric
+from wizard.model.run import Run
+from wizard.model.step import Label, Labels
+
+__all__ = ["Cell", "Comparison", "Mean", "Row", "comparable_labels", "compare_runs"]
+
+MOST_SIDES = 500
+Panel = tuple[tuple[str, Label], ...]
+_SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+
+
+@dataclass(frozen=True)
+class Cell:
+    metric: Metric
+    ratio: float | None = None  # its value over the baseline's
+    p_value: float | None = None  # None where the samples are too few to tell
+    not_comparable: str | None = None
+
+    @property
+    def significant(self) -> bool | None:
+        return None if self.p_value is None else self.p_value < SIGNIFICANCE_LEVEL
+
+    @property
+    def gain(self) -> float | None:
+        """The ratio turned so that above 1 is better."""
+        if not self.ratio or self.ratio < 0 or not self.metric.better or self.not_comparable:
+            return None
+        return self.ratio if self.metric.better == "higher" else 1 / self.ratio
+
+
+@dataclass(frozen=True)
+class Row:
+    suite: str
+    name: str
+    labels: Labels
+    unit: str
+    better: str | None
+    detail: bool
+    baseline: int  # which side
+    cells: Sequence[Cell | None]  # one per side
+
+    @property
+    def panel(self) -> Panel:
+        return _panel(self.labels)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """Geometric means of the gains in one table of a suite, by side."""
+
+    suite: str
+    panel: Panel
+    gains: Sequence[float | None]
+    counts: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: Sequence[Run]
+    by: str | None  # the label; None where the sides are the runs
+    sides: Sequence[Side]
+    differences: Sequence[Difference]  # between the sides
+    run_differences: Sequence[Difference]  # between the runs, where those are not the sides
+    rows: Sequence[Row]
+    means: Sequence[Mean]
+    verdict_changes: Sequence[VerdictChange]
+    findings: Sequence[Finding]
+
+
+def compare_runs(
+    runs: Sequence[Run],
+    *,
+    by: str | None = None,
+    baseline: str | None = None,
+    only: Sequence[str] = (),
+    across_versions: bool = False,
+) -> Comparison:
+    """`baseline` names a side (default: the first), and `only` holds patterns of suite or metric names."""
+    if only:
+        runs = _narrowed(runs, only)
+    if by is None and len(runs) == 1:
+        by = next(iter(comparable_labels(runs[0])), None)
+        if by is None:
+            raise BadInput(f"{runs[0].name} has one variant, load and thread count; name a second run")
+    by = by and label_named(by, runs)
+    sides = sides_by_label(runs, by) if by else sides_by_run(runs)
+    if len(sides) > MOST_SIDES:
+        raise BadInput(f"that makes {len(sides):,} sides; at most {MOST_SIDES} can be compared")
+    if baseline is not None:
+        sides.insert(0, sides.pop(_side_named(baseline, sides)))
+    setups = [setup_of(side) for side in sides]
+    rows = list(_rows(sides, [{} if across_versions else _bound_versions(s) for s in setups], bool(by)))
+    changes = verdict_changes(sides)
+    paired = any(sum(cell is not None for cell in row.cells) > 1 for row in rows)
+    tested = [{verdict.suite for _, verdict in side.verdicts} for side in sides]
+    if not paired and not any(tested[0] & suites for suites in tested[1:]):
+        raise BadInput(f"there is no result in common to compare: {_holdings(sides)}")
+    run_setups = [setup_of(side) for side in sides_by_run(runs)] if by else []
+    return Comparison(
+        runs,
+        by or None,
+        sides,
+        differences(setups),
+        differences(run_setups),
+        rows,
+        list(_means(rows)),
+        changes,
+        list(_findings(runs, rows)),
+    )
+
+
+def _narrowed(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
+    def matches(suite: str, name: str, pattern: str) -> bool:
+        return any(fnmatchcase(text.lower(), pattern.lower()) for text in (suite, name, f"{suite}.{name}"))
+
+    known = {(m.suite, m.name) for r in runs for m in r.metrics}
+    known |= {(v.suite, v.name) for r in runs for v in r.verdicts}
+    kept = set()
+    for pattern in patterns:
+        found = {pair for pair in known if matches(*pair, pattern)}
+        if not found:
+            words = {word for pair in known for word in pair}
+            raise BadInput(f"no suite or result is called {pattern!r}{did_you_mean(pattern, words)}")
+        kept |= found
+    return [
+        replace(
+            run,
+            metrics=[metric for metric in run.metrics if (metric.suite, metric.name) in kept],
+            verdicts=[verdict for verdict in run.verdicts if (verdict.suite, verdict.name) in kept],
+        )
+        for run in runs
+    ]
+
+
+def _side_named(name: str, sides: Sequence[Side]) -> int:
+    names = [side.name for side in sides]
+    if name not in names:
+        raise BadInput(f"the baseline must be one of {', '.join(names[:12])}{did_you_mean(name, names)}")
+    return names.index(name)
+
+
+def _holdings(sides: Sequence[Side]) -> str:
+    def suites(side: Side) -> str:
+        found = {metric.suite for _, metric in side.metrics} | {v.suite for _, v in side.verdicts}
+        return ", ".join(sorted(found)) or "nothing"
+
+    return "; ".join(f"{side.name} has {suites(side)}" for side in sides[:6])
+
+
+def _bound_versions(setup: dict[tuple[str | None, str], str]) -> dict[str, str]:
+    """The versions of those tools whose figures hold for one version only."""
+    versions = {}
+    for suite in suite_names():
+        number = re.search(r"\d+(\.\d+)+[a-z]?", setup.get((suite, "version"), ""))
+        if number and load_suite(suite).version_bound:
+            versions[suite] = number[0]
+    return versions
+
+
+def _panel(labels: Labels) -> Panel:
+    return tuple((key, labels[key]) for key in PANELS if key in labels)
+
+
+def _rows(sides: Sequence[Side], versions: Sequence[dict[str, str]], by_label: bool) -> Iterator[Row]:
+    found: dict[object, tuple[Labels, dict[int, Metric]]] = {}
+    baselines: dict[tuple[str, Panel], int] = {}
+    for index, side in enumerate(sides):
+        for labels, metric in side.metrics:
+            key = (metric.suite, metric.name.casefold(), frozenset(labels.items()))
+            if index in found.get(key, ({}, {}))[1]:  # one name in two units
+                found.setdefault((key, metric.unit), (labels, {}))[1][index] = metric
+            else:
+                found.setdefault(key, (labels, {}))[1][index] = metric
+            baselines.setdefault((metric.suite, _panel(labels)), index if by_label else 0)
+    for labels, metrics in found.values():
+        first = next(iter(metrics.values()))
+        base = baselines[first.suite, _panel(labels)]
+        cells: list[Cell | None] = [None] * len(sides)
+        for index, metric in metrics.items():
+            pair = (versions[base].get(first.suite), versions[index].get(first.suite))
+            cells[index] = _cell(_in_unit(metric, first.unit), metrics.get(base), pair, index == base)
+        yield Row(first.suite, first.name, labels, first.unit, first.better, first.detail, base, cells)
+
+
+def _in_unit(metric: Metric, unit: str) -> Metric:
+    if metric.unit == unit or not {metric.unit, unit} <= _SECONDS.keys():
+        return metric
+    factor = _SECONDS[metric.unit] / _SECONDS[unit]
+    value, *samples = (float(f"{value * factor:.12g}") for value in (metric.value, *metric.samples))
+    return replace(metric, value=value, samples=samples, unit=unit)
+
+
+def _cell(metric: Metric, base: Metric | None, versions: tuple[str | None, ...], is_base: bool) -> Cell:
+    if base is None:
+        return Cell(metric)
+    if metric.unit != base.unit:
+        return Cell(metric, not_comparable=f"the units differ ({base.unit} and {metric.unit})")
+    ratio = metric.value / base.value if base.value else None
+    ratio = ratio if ratio is not None and math.isfinite(ratio) else None
+    if is_base:
+        return Cell(metric, 1.0, not_comparable=metric.not_comparable)
+    reason = metric.not_comparable or base.not_comparable
+    if not reason and (metric.at_least or base.at_least):
+        reason = "a figure is only known to be at least this"
+    if not reason and all(versions) and versions[0] != versions[1]:
+        reason = f"the tool's versions differ ({versions[0]} and {versions[1]})"
+    if reason or not can_tell(len(base.samples), len(metric.samples)):
+        return Cell(metric, ratio, not_comparable=reason)
+    return Cell(metric, ratio, p_value(base.samples, metric.samples))
+
+
+def scores(rows: Sequence[Row]) -> list[Row]:
+    """The rows that count: in each suite those that are no detail, or all where there are only details."""
+    scored = {row.suite for row in rows if not row.detail}
+    return [row for row in rows if not row.detail or row.suite not in scored]
+
+
+def _means(rows: Sequence[Row]) -> Iterator[Mean]:
+    tables: dict[tuple[str, Panel], list[Row]] = {}
+    for row in scores(rows):
+        tables.setdefault((row.suite, row.panel), []).append(row)
+    for (suite, panel), table in tables.items():
+        columns = zip(*(row.cells for row in table))
+        gains = [[gain for cell in column if cell and (gain := cell.gain)] for column in columns]
+        means = [geometric_mean(column) if column else None for column in gains]
+        yield Mean(suite, panel, means, [len(column) for column in gains])
+
+
+def _findings(runs: Sequence[Run], rows: Sequence[Row]) -> Iterator[Finding]:
+    reasons: dict[tuple[str, str], int] = {}
+    for row in rows:
+        for reason in dict.fromkeys(cell.not_comparable for cell in row.cells if cell):
+            if reason:
+                reasons[row.suite, reason] = reasons.get((row.suite, reason), 0) + 1
+    for (suite, reason), count in reasons.items():
+        rows_are = "1 row is" if count == 1 else f"{count} rows are"
+        yield Finding("not-comparable", f"{rows_are} not comparable: {reason.rstrip('.')}.", suite=suite)
+    for run, name in zip(runs, run_names(runs)):
+        if run.status != "complete":
+            yield Finding(
+                "incomplete-run", f"The status of {name} is {run.status}, so results may be missing."
+            )
+        codes = dict.fromkeys(finding.code for finding in run.findings)
+        if codes:
+            yield Finding("run-findings", f"{name} has findings of its own: {', '.join(codes)}.")

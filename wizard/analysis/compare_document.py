@@ -1,0 +1,47 @@
+"""A comparison as the JSON that scripts read."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from wizard.analysis.compare import Comparison, Row
+from wizard.model.codec import to_json
+from wizard.model.run import FORMAT
+
+
+def comparison_document(comparison: Comparison) -> dict[str, Any]:
+    document = {
+        "format": FORMAT,
+        "runs": [
+            {"id": run.header.id, "label": run.header.label, "path": run.path} for run in comparison.runs
+        ],
+        "by": comparison.by,
+        "sides": [side.name for side in comparison.sides],
+        "differences": comparison.differences,
+        "run_differences": comparison.run_differences,
+        "rows": [_row(row) for row in comparison.rows],
+        "geometric_means": [
+            {"suite": mean.suite, "labels": dict(mean.panel), "gains": mean.gains, "counts": mean.counts}
+            for mean in comparison.means
+        ],
+        "verdict_changes": comparison.verdict_changes,
+        "findings": comparison.findings,
+    }
+    return {name: to_json(value) for name, value in document.items()}
+
+
+def _row(row: Row) -> dict[str, Any]:
+    return {
+        "suite": row.suite,
+        "name": row.name,
+        "labels": row.labels,
+        "unit": row.unit,
+        "better": row.better,
+        "baseline": row.baseline,
+        "values": [cell and cell.metric.value for cell in row.cells],
+        "ratios": [cell and cell.ratio for cell in row.cells],
+        "gains": [cell and cell.gain for cell in row.cells],
+        "significant": [cell and cell.significant for cell in row.cells],
+        "p_values": [cell and cell.p_value for cell in row.cells],
+        "not_comparable": [cell and cell.not_comparable for cell in row.cells],
+    }

@@ -1,0 +1,178 @@
+"""The sides of a comparison, and which of their results belong in one row."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from wizard.model.errors import BadInput, did_you_mean
+from wizard.model.results import Metric, Verdict
+from wizard.model.run import Run
+from wizard.model.step import Label, Labels
+
+Item = TypeVar("Item", Metric, Verdict)
+# Labels that say under which conditions a thing was measured, not what was measured.
+CONDITIONS = ("variant", "load", "threads", "copies", "cpus", "log", "section", "host", "code")
+# These part a comparison by label into tables that each have their own baseline.
+PANELS = ("run", "section")
+_ALIASES = {"variants": "variant", "loads": "load", "thread": "threads", "logs": "log", "cpu": "cpus"}
+
+
+@dataclass(frozen=True)
+class Side:
+    """A run, or all results that have one value of a label. Each result comes with its row's labels."""
+
+    name: str
+    runs: Sequence[Run]
+    selection: Labels
+    metrics: Sequence[tuple[Labels, Metric]]
+    verdicts: Sequence[tuple[Labels, Verdict]]
+    conditions: Mapping[tuple[str, str], str]  # by suite and label: those left out of the rows
+
+
+def run_names(runs: Sequence[Run]) -> list[str]:
+    """Labels where they tell the runs apart, or else folder names."""
+    labels = Counter(run.header.label for run in runs)
+    folders = Counter(run.path.name for run in runs)
+    names = []
+    for number, run in enumerate(runs, 1):
+        if run.header.label and labels[run.header.label] == 1:
+            names.append(run.header.label)
+        else:
+            names.append(run.path.name if folders[run.path.name] == 1 else f"{run.path.name} #{number}")
+    return names
+
+
+def _results(run: Run) -> list[Metric | Verdict]:
+    return [*run.metrics, *run.verdicts]
+
+
+def _values(results: Iterable[Metric | Verdict]) -> dict[tuple[str, str], list[Label]]:
+    """The values that each label of each suite takes, in order of appearance."""
+    found: dict[tuple[str, str], dict[Label, None]] = {}
+    for result in results:
+        for key, value in result.labels.items():
+            found.setdefault((result.suite, key), {})[value] = None
+    return {key: list(values) for key, values in found.items()}
+
+
+def comparable_labels(run: Run) -> list[str]:
+    """The labels by which this run can be compared with itself, the likeliest first."""
+    axes = {metric.axis for metric in run.metrics} - set(CONDITIONS)
+    varying = (key for (_, key), values in _values(_results(run)).items() if len(values) > 1)
+    keys = dict.fromkeys(key for key in varying if key not in axes)
+    return sorted(keys, key=lambda key: CONDITIONS.index(key) if key in CONDITIONS else len(CONDITIONS))
+
+
+def label_named(word: str, runs: Sequence[Run]) -> str:
+    known = {key: None for run in runs for (_, key), v in _values(_results(run)).items() if len(v) > 1}
+    for key in (word, word.lower(), _ALIASES.get(word.lower())):
+        if key in known:
+            return key
+    choices = f"; what varies is {', '.join(known)}" if known else ""
+    raise BadInput(f"these results do not vary by {word!r}{did_you_mean(word, known) or choices}")
+
+
+def sides_by_label(runs: Sequence[Run], key: str) -> list[Side]:
+    metrics: dict[Label, list[tuple[Labels, Metric]]] = {}
+    verdicts: dict[Label, list[tuple[Labels, Verdict]]] = {}
+    order: dict[Label, None] = {}
+    for run, name in zip(runs, run_names(runs)):
+        values = _values(_results(run))
+        results = [result for result in _results(run) if len(values.get((result.suite, key), ())) > 1]
+        # A label that only follows the compared one, as a log's name may follow its thread count.
+        followers = _followers(results, key) - set(PANELS)
+        for result in results:
+            if key in result.labels:
+                labels = {k: v for k, v in result.labels.items() if k != key and k not in followers}
+                row = {"run": name, **labels} if len(runs) > 1 else labels
+                order[result.labels[key]] = None
+                if isinstance(result, Metric):
+                    metrics.setdefault(result.labels[key], []).append((row, result))
+                else:
+                    verdicts.setdefault(result.labels[key], []).append((row, result))
+    numeric = not any(isinstance(value, str) for value in order)
+    ordered = sorted(order, key=float) if numeric else sorted(order, key=lambda value: value != "idle")
+    return [
+        Side(str(value), runs, {key: value}, metrics.get(value, ()), verdicts.get(value, ()), {})
+        for value in ordered
+    ]
+
+
+def _followers(results: Sequence[Metric | Verdict], key: str) -> set[str]:
+    seen: dict[tuple[str, Label | None, str], set[Label]] = {}
+    for result in results:
+        for other in CONDITIONS:
+            if other in result.labels:
+                place = (result.suite, result.labels.get(key), other)
+                seen.setdefault(place, set()).add(result.labels[other])
+    return {other for *_, other in seen} - {other for (*_, other), found in seen.items() if len(found) > 1}
+
+
+def sides_by_run(runs: Sequence[Run]) -> list[Side]:
+    values = [_values(_results(run)) for run in runs]
+    renames: list[dict[tuple[str, str], dict[Label | None, Sequence[Label]]]] = [{} for _ in runs]
+    for suite, key in dict.fromkeys(pair for found in values for pair in found if pair[1] in CONDITIONS):
+        taken = [found.get((suite, key), []) for found in values]
+        for rename, aligned in zip(renames, _align(key, taken, runs)):
+            rename[suite, key] = aligned
+    sides = []
+    for run, name, rename, found in zip(runs, run_names(runs), renames, values):
+        left_out = {pair: str(found[pair][0]) for pair in rename if len(found.get(pair, ())) == 1}
+        metrics, verdicts = _placed(run.metrics, rename), _placed(run.verdicts, rename)
+        sides.append(Side(name, [run], {}, metrics, verdicts, left_out))
+    return sides
+
+
+def _align(
+    key: str, taken: Sequence[Sequence[Label]], runs: Sequence[Run]
+) -> list[dict[Label | None, Sequence[Label]]]:
+    """For each run, the rows in which each of its values of a label goes. No row: the label is dropped."""
+    if all(len(values) <= 1 for values in taken):
+        alike = len({tuple(values) for values in taken}) == 1 and key not in (
+            "log",
+            "section",
+            "host",
+            "code",
+        )
+        return [{} if alike else dict.fromkeys(values, ()) for values in taken]
+    if key in ("threads", "copies"):
+        counts = [len(run.header.machine.usable_cpus) or run.header.machine.logical_cpus for run in runs]
+        if len(set(counts)) > 1 and all(n != 1 and n in values for n, values in zip(counts, taken) if values):
+            return [{count: ["all"]} if count else {} for count in counts]
+    if key == "load":
+        return [{None: ["idle"]} for _ in taken]
+    if key not in ("variant", "log", "section"):
+        return [{} for _ in taken]
+    several = [values for values in taken if len(values) > 1]
+    every = list(dict.fromkeys(value for values in several for value in values))
+    # Logs are named by headings and file names, which seldom agree; as many on each side pair up in order.
+    in_order = key != "variant" and len({len(values) for values in several}) == 1 and len(several) > 1
+    in_order = in_order and not set(several[0]).intersection(*several[1:])
+    aligned: list[dict[Label | None, Sequence[Label]]] = []
+    for values in taken:
+        if in_order and len(values) > 1:
+            aligned.append({value: [paired] for value, paired in zip(values, several[0])})
+        elif not values or (len(values) == 1 and values[0] not in every):
+            aligned.append({values[0] if values else None: several[0] if in_order else every})
+        else:
+            aligned.append({})
+    return aligned
+
+
+def _placed(
+    results: Sequence[Item], renames: Mapping[tuple[str, str], Mapping[Label | None, Sequence[Label]]]
+) -> list[tuple[Labels, Item]]:
+    placed: list[tuple[Labels, Item]] = []
+    for result in results:
+        rows = [dict(result.labels)]
+        for key in CONDITIONS:
+            values = renames.get((result.suite, key), {}).get(result.labels.get(key))
+            if values:
+                rows = [{**row, key: value} for row in rows for value in values]
+            elif values is not None:
+                rows = [{k: v for k, v in row.items() if k != key} for row in rows]
+        placed += [(row, result) for row in rows]
+    return placed

@@ -1,0 +1,169 @@
+"""Makes a run from files: logs, console captures, mails, Markdown reports and CSV."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, TextIO
+
+from wizard.catalog import all_suites
+from wizard.importer.csv_file import LARGEST_CSV, SUITE, Layout, find_layout, read_csv
+from wizard.importer.harvest import Harvest
+from wizard.importer.lines import Line, mend, read_lines
+from wizard.importer.log import Place
+from wizard.importer.marks import Marks
+from wizard.importer.naming import file_names
+from wizard.importer.splitter import split_logs
+from wizard.model.errors import BadInput
+from wizard.model.results import Finding, Metric, Parsed, Result
+from wizard.model.text import KIB, MIB
+from wizard.portable.capture import CaptureReader
+from wizard.store.runs import check_run_folder, save_imported
+
+STANDARD_INPUT = "-"
+LARGEST_FILE = 4096 * MIB
+_TOP = 64 * KIB
+_MARKDOWN = (".md", ".markdown", ".mdx")
+
+
+def import_files(
+    paths: Sequence[str | Path], *, label: str = "", out: Path | None = None, repeats: bool = False
+) -> Path:
+    """Returns the run's folder. A folder among `paths` stands for the files in it."""
+    check_run_folder(out)
+    files = list(dict.fromkeys(_files_in(paths)))
+    names = file_names(files)
+    with tempfile.TemporaryFile() as shelf:
+        reader = _Reader(Harvest(shelf))
+        for file, name in zip(files, names):
+            reader.read(file, "standard input" if file == STANDARD_INPUT else name)
+        harvest, captures = reader.harvest, reader.captures.finish()
+        results = list(harvest.results(repeats=repeats))
+        texts: Iterable[str] = harvest.texts()
+        header: dict[str, Any] = {"findings": harvest.findings}
+        if len(captures) > 1:
+            raise BadInput(
+                f"these files hold the output of {len(captures)} different bundles; import each on its own"
+            )
+        for capture in captures:
+            texts = chain(texts, (capture.texts.get(result.id, "") for result in capture.results))
+            results += capture.results
+            label = label or capture.label
+            header = {"machine": capture.machine, "answers": capture.answers, "builds": capture.builds}
+            header["findings"] = [*harvest.findings, *capture.findings]
+        if not results:
+            raise BadInput(_why_nothing(header["findings"]))
+        return save_imported(results, texts, label or _default_label(out, names, results), out, **header)
+
+
+def _files_in(paths: Sequence[str | Path]) -> Iterator[str]:
+    for path in map(str, paths):
+        if not os.path.isdir(path):
+            yield path
+            continue
+        inside = sorted(str(file) for file in Path(path).glob("[!.]*") if file.is_file())
+        if not inside:
+            raise BadInput(f"the folder {path} holds no file")
+        yield from inside
+
+
+def _default_label(out: Path | None, names: Sequence[str], results: Sequence[Result]) -> str:
+    if out:
+        return out.absolute().name
+    return names[0] if len(names) == 1 and names[0] != STANDARD_INPUT else results[0].suite
+
+
+def _why_nothing(findings: Sequence[Finding]) -> str:
+    tools = ", ".join(suite.name for suite in all_suites() if suite.marks)
+    causes = " ".join(finding.message for finding in findings[:4])
+    if any(finding.suite for finding in findings):
+        return f"no results. {causes}"
+    return f"no results. {causes} Import reads the output of {tools}, and CSV of name, value and unit."
+
+
+class _Reader:
+    def __init__(self, harvest: Harvest) -> None:
+        self.harvest = harvest
+        self.captures = CaptureReader()
+        self._marks = Marks(all_suites())
+        self._capture_lines = 0
+
+    def read(self, path: str, name: str) -> None:
+        before = (self.harvest.count, self._capture_lines, len(self.harvest.findings))
+        try:
+            source = sys.stdin.fileno() if path == STANDARD_INPUT else path
+            with open(
+                source, encoding="utf-8-sig", errors="replace", newline="", closefd=source == path
+            ) as file:
+                if os.fstat(file.fileno()).st_size > LARGEST_FILE:
+                    raise BadInput(f"{path} is over 4 GiB, which is too large to import; cut it in parts")
+                top = file.read(_TOP)
+                suffix = Path(path).suffix.lower()
+                layout = (
+                    None if suffix in _MARKDOWN else find_layout(top, named_csv=suffix in (".csv", ".tsv"))
+                )
+                if layout and not self._is_log(top, suffix):
+                    self._read_csv(top, file, layout, path, name)
+                else:
+                    self._read_logs(top, file, suffix, name)
+        except OSError as error:
+            raise BadInput(f"cannot read {path}: {error.strerror}") from None
+        if before == (self.harvest.count, self._capture_lines, len(self.harvest.findings)):
+            self.harvest.remark(Finding("no-results", _describe(path, top)))
+
+    def _is_log(self, top: str, suffix: str) -> bool:
+        """A capture may show a CSV on its way."""
+        return suffix not in (".csv", ".tsv") and any(
+            self._marks.suite_of(line.text) for line in read_lines([top])
+        )
+
+    def _read_csv(self, top: str, file: TextIO, layout: Layout, path: str, name: str) -> None:
+        text = top + file.read(LARGEST_CSV)
+        if len(text) > LARGEST_CSV:
+            raise BadInput(
+                f"{path} is over {LARGEST_CSV // MIB} MiB, which is too large for a CSV of results"
+            )
+        try:
+            parsed = list(read_csv(text, layout))
+        except ValueError as error:
+            raise BadInput(f"{path}: {error}") from None
+        by_suite: dict[str, list[Parsed]] = {}
+        for item in parsed:
+            if isinstance(item, Metric):
+                by_suite.setdefault(item.suite, []).append(item)
+            else:
+                self.harvest.remark(Finding(item.code, f"{name}: {item.message}", suite=SUITE))
+        for number, (suite, metrics) in enumerate(by_suite.items()):
+            self.harvest.count += 1
+            self.harvest.add(suite, name, Place(), metrics, "" if number else text)
+
+    def _read_logs(self, top: str, file: TextIO, suffix: str, name: str) -> None:
+        markdown = suffix in _MARKDOWN or bool(re.search(r"(?m)^```", top))
+        chunks = chain([top], iter(lambda: file.read(2 * _TOP), ""))
+        lines = mend(read_lines(chunks), lambda text: bool(self._marks.suite_of(text)))
+        for log in split_logs(self._outside_bundles(lines), self._marks, markdown=markdown):
+            self.harvest.add_log(log, name)
+
+    def _outside_bundles(self, lines: Iterable[Line]) -> Iterator[Line]:
+        for line in lines:
+            if self.captures.feed(line.stamp + line.text):
+                self._capture_lines += 1
+            else:
+                yield line
+
+
+def _describe(path: str, top: str) -> str:
+    """What a file with no result seems to be."""
+    if not top.strip():
+        return f"{path} is empty."
+    if "\0" in top[:KIB]:
+        return f"{path} is not UTF-8 text; unpack it, or save it as UTF-8."
+    for suite in all_suites():
+        if suite.read_config and suite.read_config(top) is not None:
+            return f"{path} holds {suite.name}'s settings and no result; run them with --answers."
+    return f"{path} holds no output of a known tool."

@@ -1,0 +1,167 @@
+"""One tool's log, gathered line by line and read by that tool's own parser."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wizard.importer.lines import UNREADABLE, Line
+from wizard.model.results import Fact, Finding, Metric, Output, Parsed, Verdict
+from wizard.model.suite import Suite
+from wizard.model.text import MIB
+
+PIECE = 6 * MIB  # a longer log is parsed in pieces that overlap
+LINE_COST = 56  # what a line takes in memory besides its characters
+_OVERLAP = MIB // 2
+_MOST_KERNEL_MESSAGES = 20
+_KERNEL_TROUBLE = re.compile(
+    r"Kernel panic|Oops|BUG:|kernel BUG|WARNING: |Unable to handle|Out of memory|oom-kill|I/O error"
+    r"|detected stall|blocked for more than|clock throttled|[Cc]ritical temperature|Hardware Error"
+)
+_CUT_FINDINGS = ("truncated", "cut-short", "no-results")
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a log stands in its file."""
+
+    headings: tuple[str, ...] = ()  # the outermost first
+    caption: str = ""  # the words just above it
+    command: str = ""
+    in_prose: bool = False  # in a Markdown file, and outside any fence
+
+
+class Log:
+    def __init__(self, suite: Suite, place: Place, opening: Line) -> None:
+        self.suite, self.place, self.opening = suite, place, opening
+        self.has_first = False
+        self.marked = 0
+        self.kernel_messages: list[str] = []
+        self.text = ""  # these two are filled in by `finish`
+        self.parsed: list[Parsed] = []
+        self._indent = LINE_COST
+        self._lines: list[str] = []
+        self._size = 0
+        self._whole = True
+        self._garbled = 0
+        self._earlier: dict[object, list[Parsed]] = {}
+        self._beginning = ""
+
+    def add(self, line: Line, *, marked: bool = False) -> None:
+        text = line.text
+        if line.stamp:
+            self.hear(text)
+            if not self.opening.stamp:
+                return
+        if marked:
+            self.marked += 1
+            self._indent = min(self._indent, len(text) - len(text.lstrip(" \t")))
+        # Line noise where a digit was, or beside one, would leave another number.
+        if UNREADABLE in text and re.search(f"[0-9.]{UNREADABLE}|{UNREADABLE}[0-9.]", text):
+            self._garbled += 1
+            return
+        if self._size > PIECE:
+            self._parse_piece()
+        self._lines.append(text.lstrip(UNREADABLE))
+        self._size += len(text) + LINE_COST
+        self._whole = line.whole
+
+    def hear(self, kernel_message: str) -> None:
+        if len(self.kernel_messages) < _MOST_KERNEL_MESSAGES and _KERNEL_TROUBLE.search(kernel_message):
+            self.kernel_messages.append(kernel_message[:200])
+
+    def has_results(self) -> bool:
+        return bool(self._earlier or results_in(self._parse(self._joined())))
+
+    def finish(self) -> None:
+        text = self._joined()
+        parsed = self._parse(text)
+        if not self._whole and _may_be_cut(self._lines):
+            parsed = _certain(parsed, self._parse(text[:-1] + "7\n"))
+        self.parsed = [item for items in self._merged(parsed).values() for item in items]
+        self.parsed += self._damage_findings()
+        self.text = self._beginning + text
+        self._lines, self._earlier = [], {}
+
+    def _joined(self) -> str:
+        lines = self._lines
+        if self._indent:  # as in Markdown's code blocks
+            lines = [line[self._indent :] if line[: self._indent].isspace() else line for line in lines]
+        return "\n".join([*lines, ""])
+
+    def _parse(self, text: str) -> list[Parsed]:
+        try:
+            return list(self.suite.parse(Output(text, kernel_messages=self.kernel_messages)))
+        except Exception as error:  # a fault in one parser must not cost the other logs of the file
+            message = f"benchwiz could not read this log ({error!r}); please report it."
+            return [Finding("internal-error", message)]
+
+    def _parse_piece(self) -> None:
+        text = self._joined()
+        self._beginning = self._beginning or text[:MIB].rpartition("\n")[0] + "\n[...]\n"
+        self._earlier = self._merged(
+            i for i in self._parse(text) if getattr(i, "code", "") not in _CUT_FINDINGS
+        )
+        kept, self._size = 0, 0
+        while self._size < _OVERLAP:
+            kept += 1
+            self._size += len(self._lines[-kept]) + LINE_COST
+        del self._lines[:-kept]
+
+    def _merged(self, parsed: Iterable[Parsed]) -> dict[object, list[Parsed]]:
+        """What a piece says of a test or a figure replaces what the piece before it said."""
+        latest: dict[object, list[Parsed]] = {}
+        for item in parsed:
+            labels = frozenset(item.labels.items()) if isinstance(item, (Metric, Verdict)) else None
+            key = item if isinstance(item, Finding) else (type(item), item.name, labels)
+            latest.setdefault(key, []).append(item)
+        self._earlier.update(latest)
+        return self._earlier
+
+    def _damage_findings(self) -> Iterable[Finding]:
+        if self._garbled:
+            lines = "1 line was" if self._garbled == 1 else f"{self._garbled} lines were"
+            yield Finding(
+                "damaged-log",
+                f"{lines} left out, having a number that is cut or touches bytes that are not UTF-8; "
+                "check the serial line, or save the file as UTF-8.",
+            )
+        if self.kernel_messages:
+            more = f" and {len(self.kernel_messages) - 1} more" if self.kernel_messages[1:] else ""
+            quoted = f'"{self.kernel_messages[0][:160]}"{more}'
+            yield Finding(
+                "kernel-message", f"The kernel logged {quoted}; look into that before using this result."
+            )
+
+
+def results_in(parsed: Iterable[Parsed]) -> list[Metric | Verdict]:
+    return [item for item in parsed if isinstance(item, (Metric, Verdict))]
+
+
+def _may_be_cut(lines: list[str]) -> bool:
+    """Whether the last line may end inside a number. One that ends as the row above it does is whole."""
+    last, above = lines[-1], lines[-2] if len(lines) > 1 else ""
+    if not re.search(r"\d(?:[.,]|[eE][+-]?)?$", last[-4:]):
+        return False
+    if len(above) != len(last):
+        return True
+    endings = [re.sub(r"\d", "0", line.rpartition(" ")[2]) for line in (above, last)]
+    decimals = [ending.partition(".")[2] for ending in endings]
+    return not (endings[0] == endings[1] or decimals[0] == decimals[1] != "" or set(endings[0]) == {"="})
+
+
+def _certain(parsed: list[Parsed], with_another_digit: list[Parsed]) -> list[Parsed]:
+    """What does not hang on whether the last number is whole."""
+    unchanged = set(map(repr, with_another_digit))
+    kept = [item for item in parsed if isinstance(item, Finding) or repr(item) in unchanged]
+    lost = [
+        item.name for item in parsed if not isinstance(item, (Finding, Fact)) and repr(item) not in unchanged
+    ]
+    if lost:
+        message = (
+            f"The file ends in a number with no line end after it, so {lost[-1]} may be cut and is left out; "
+            "if the line is whole, add a line end."
+        )
+        kept.append(Finding("truncated", message))
+    return kept

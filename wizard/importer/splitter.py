@@ -1,0 +1,96 @@
+"""Cuts a stream of lines into the logs of the tools that printed them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wizard.importer.lines import Line
+from wizard.importer.log import LINE_COST, Log
+from wizard.importer.marks import Marks
+from wizard.importer.outline import Outline
+from wizard.model.suite import Suite
+from wizard.model.text import MIB
+
+_LONGEST_GAP = 2 * MIB  # of lines that no tool owns to; past it only both ends are kept
+_GAP_ENDS = 200
+_PREAMBLE = 40
+
+
+def split_logs(lines: Iterable[Line], marks: Marks, *, markdown: bool) -> Iterator[Log]:
+    """Gives each log as soon as it has ended, parsed."""
+    splitter = _Splitter(marks, Outline(markdown=markdown))
+    for line in lines:
+        if ended := splitter.feed(line):
+            yield ended
+    if ended := splitter.close():
+        yield ended
+
+
+class _Splitter:
+    def __init__(self, marks: Marks, outline: Outline) -> None:
+        self._marks, self._outline = marks, outline
+        self._log: Log | None = None
+        self._gap: list[Line] = []  # since the last marked line: the end of one log or the top of the next
+        self._gap_size = 0
+
+    def feed(self, line: Line) -> Log | None:
+        log, text = self._log, line.text
+        suite = self._marks.suite_of(text, log.suite if log else None)
+        if line.stamp and log and not log.opening.stamp and not self._opens_another(log, suite, text):
+            log.hear(text)
+            return None
+        if not line.stamp and self._outline.parts_logs(text, marked=bool(suite), in_log=bool(log)):
+            return self.close()
+        ended = self.close() if self._outline.is_prompt(text) else None
+        if suite is None:
+            self._hold(line)
+            return ended
+        is_first = self._marks.is_first(suite, text)
+        if self._log and self._starts_anew(self._log, suite, line, is_first):
+            # What lies between two logs of one tool could be read by both, so the earlier keeps it.
+            between = [] if suite is self._log.suite else self._gap[-_PREAMBLE:]
+            ended = self.close()
+            self._gap = between
+        if self._log is None:
+            self._log = Log(suite, self._outline.place, line)
+            self._gap = [above for above in self._gap[-_PREAMBLE:] if line.stamp or not above.stamp]
+        self._empty_gap()
+        self._log.has_first |= is_first
+        self._log.add(line, marked=True)
+        return ended
+
+    def close(self) -> Log | None:
+        self._empty_gap()
+        log, self._log = self._log, None
+        if log:
+            log.finish()
+        return log
+
+    def _opens_another(self, log: Log, suite: Suite | None, text: str) -> bool:
+        return suite is not None and suite is not log.suite and self._marks.is_first(suite, text)
+
+    def _starts_anew(self, log: Log, suite: Suite, line: Line, is_first: bool) -> bool:
+        if suite is not log.suite or (log.opening.stamp and log.marked == 1 and not line.stamp):
+            return True
+        if is_first:
+            return log.has_first or log.has_results()
+        # Tables pasted without their banners: the same words head each of them.
+        same_heading = line.text == log.opening.text and not re.search(r'[\d"]', line.text)
+        return same_heading and suite.repeats and log.marked > 1
+
+    def _hold(self, line: Line) -> None:
+        self._gap.append(line)
+        self._gap_size += len(line.text) + 2 * LINE_COST
+        if self._gap_size > _LONGEST_GAP:
+            for dropped in self._gap[_GAP_ENDS:-_GAP_ENDS] if self._log else ():
+                if dropped.stamp and self._log:
+                    self._log.hear(dropped.text)
+            ends = [*self._gap[:_GAP_ENDS], *self._gap[_GAP_ENDS:][-_GAP_ENDS:]]
+            self._gap, self._gap_size = [kept for kept in ends if len(kept.text) < 1000], 0
+
+    def _empty_gap(self) -> None:
+        if self._log:
+            for line in self._gap:
+                self._log.add(line)
+        self._gap, self._gap_size = [], 0

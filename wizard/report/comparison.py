@@ -1,0 +1,223 @@
+"""A comparison as blocks: what differs between the setups, then figures, ratios and changed verdicts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from wizard.analysis.compare import Cell, Comparison, Mean, Row, scores
+from wizard.analysis.compare_setups import Difference
+from wizard.analysis.compare_sides import run_names
+from wizard.analysis.compare_verdicts import CHANGES
+from wizard.model.results import Metric, Table
+from wizard.report import plots
+from wizard.report.blocks import Block, Heading, Paragraph
+from wizard.report.grouping import grouped
+from wizard.report.pivot import shared_title
+from wizard.report.results import finding_blocks, more_note, verdict_counts
+from wizard.report.style import Style, varying_keys
+from wizard.report.terminal import block_lines
+from wizard.report.terminal_text import one_line, wrap
+
+_SHORT_LIST = 30
+_LONG_NAME = 12
+
+
+def comparison_lines(
+    comparison: Comparison, width: int = 79, *, unicode: bool = False, details: bool = False
+) -> list[str]:
+    style = Style(details)
+    head = wrap(one_line(headline(comparison, style)), width)
+    return [*head, "", *block_lines(comparison_blocks(comparison, style), width, unicode=unicode)]
+
+
+def headline(comparison: Comparison, style: Style) -> str:
+    if comparison.by:
+        runs = style.join(run_names(comparison.runs))
+        return style.say("{runs}, compared by {label}", runs=runs, label=style.say(comparison.by))
+    base, *others = (side.name for side in comparison.sides)
+    named = style.join(others) if len(others) <= 4 else style.say("{count} runs", count=len(others))
+    return style.say("{runs} against the baseline {base}", runs=named, base=base)
+
+
+def comparison_blocks(comparison: Comparison, style: Style, level: int = 2) -> Iterator[Block]:
+    by = comparison.by
+    names = [style.label(by, side.selection[by]) if by else side.name for side in comparison.sides]
+    yield Heading(style.say("What differs"), level)
+    if comparison.run_differences:
+        yield _differences(comparison.run_differences, run_names(comparison.runs), style)
+    if comparison.differences:
+        yield _differences(comparison.differences, names, style)
+    if not comparison.differences and not comparison.run_differences:
+        yield Paragraph(style.say("Nothing else that is known of the setups differs."))
+
+    shown = comparison.rows if style.details else scores(comparison.rows)
+    means = {(mean.suite, mean.panel): mean for mean in comparison.means}
+    for suite, rows in grouped(shown, lambda row: row.suite).items():
+        yield Heading(suite, level)
+        for panel, part in grouped(rows, lambda row: row.panel).items():
+            yield from _figure_blocks(comparison, part, names, means.get((suite, panel)), style)
+    yield from _verdict_blocks(comparison, names, style, level)
+
+    notes = list(_legend(shown, style))
+    if notes or comparison.findings:
+        yield Heading(style.say("Notes"), level)
+        yield from finding_blocks(comparison.findings, style)
+        yield from map(Paragraph, notes)
+
+
+def _differences(differences: Sequence[Difference], names: Sequence[str], style: Style) -> Table:
+    def topic(difference: Difference) -> str:
+        return " ".join(filter(None, [difference.suite, style.say(difference.topic)]))
+
+    unknown = style.say("unknown")
+    if len(names) <= 3:
+        return Table(
+            "", ["", *names], [[topic(d), *(value or unknown for value in d.values)] for d in differences]
+        )
+    rows = []
+    for difference in differences:
+        by_value = grouped(zip(difference.values, names), lambda pair: pair[0])
+        for number, (value, pairs) in enumerate(by_value.items()):
+            having = [name for _, name in pairs]
+            if len(having) > 3:
+                having[2:] = [style.say("{count} more", count=len(having) - 2)]
+            rows.append(["" if number else topic(difference), value or unknown, style.join(having)])
+    return Table("", ["", style.say("value"), style.say("in")], rows)
+
+
+def _figure_blocks(
+    comparison: Comparison, rows: Sequence[Row], names: Sequence[str], mean: Mean | None, style: Style
+) -> Iterator[Block]:
+    base = rows[0].baseline
+    present = [i for i in range(len(names)) if i == base or any(row.cells[i] for row in rows)]
+    others = [index for index in present if index != base]
+    heads, legend = _column_heads([names[index] for index in present], style)
+    rows = [row for same in grouped(rows, lambda row: row.name).values() for row in same]
+    keys = varying_keys([row.labels for row in rows])
+    title = shared_title([Metric(row.name, 0, row.unit, row.better, row.labels) for row in rows], style)
+    row_names = [style.join([row.name, style.labels(row.labels, keys)]) for row in rows]
+    units = len({row.unit for row in rows}) > 1
+
+    figures = iter(style.cells([cell.metric for row in rows for i in present if (cell := row.cells[i])]))
+    header = ["", *[style.say("unit")] * units, *heads]
+    values = [
+        [name, *[row.unit] * units, *(next(figures) if row.cells[index] else "-" for index in present)]
+        for name, row in zip(row_names, rows)
+    ]
+    ratios = [[_ratio(row.cells[index], style) for index in others] for row in rows]
+    directions = {row.better for row in rows} - {None}
+    gains = [_mean(mean, index, directions == {"lower"}, style) for index in others]
+    last = style.say("geometric mean")
+    if any(gains) and len(directions) > 1:
+        legend.append(style.say("In the mean, ratios where lower is better are inverted."))
+    if len(others) == 1:
+        body = [[*left, *right] for left, right in zip(values, ratios)]
+        body += [[last, *[""] * (len(header) - 1), *gains]] * any(gains)
+        yield Table(title, [*header, style.say("ratio")], body, legend)
+    else:
+        yield Table(title, header, values)
+        if others:
+            body = [[name, *cells] for name, cells in zip(row_names, ratios)] + [[last, *gains]] * any(gains)
+            yield Table(style.say("Ratio to {base}", base=heads[0]), ["", *heads[1:]], body, legend)
+    if style.document:
+        yield from _plots(comparison, rows, names, style)
+
+
+def _column_heads(names: Sequence[str], style: Style) -> tuple[list[str], list[str]]:
+    """Long names become numbers with a legend, the same in the table of values and that of ratios."""
+    if len(names) < 3 or max(map(len, names)) <= (_LONG_NAME * 3 if style.document else _LONG_NAME):
+        return list(names), []
+    heads = [f"[{number}]" for number in range(1, len(names) + 1)]
+    return heads, [f"{head} {name}" for head, name in zip(heads, names)]
+
+
+def _plots(
+    comparison: Comparison, rows: Sequence[Row], names: Sequence[str], style: Style
+) -> Iterator[Block]:
+    metrics = [
+        replace(cell.metric, labels={**row.labels, "side": name})
+        for row in rows
+        for name, cell in zip(names, row.cells)
+        if cell and cell.metric.unit == row.unit
+    ]
+    families = plots.curve_families(metrics)
+    plotted = {id(metric) for family in families for metric in family}
+    yield from plots.bars([metric for metric in metrics if id(metric) not in plotted], style)
+    machines = [run.header.machine for run in comparison.runs]
+    # Cache levels are marked only where they hold for every line.
+    machine = machines[0] if all(m.caches == machines[0].caches for m in machines) else type(machines[0])()
+    yield from islice((plot for family in families for plot in plots.curves(family, machine, style)), 6)
+    yield from islice(plots.histograms(metrics, style), 6)
+
+
+def _show_ratio(ratio: float) -> str:
+    return f"{ratio:.0f}x" if ratio >= 1000 else f"{ratio:.2f}x" if ratio >= 0.1 else f"{ratio:.2g}x"
+
+
+def _ratio(cell: Cell | None, style: Style) -> str:
+    if cell is None or cell.ratio is None:
+        return "- !" if cell and cell.not_comparable else "-"
+    shown = _show_ratio(cell.ratio)
+    if cell.not_comparable:
+        return f"{shown} !"
+    if cell.significant is False:
+        return f"{shown} ~"
+    if cell.gain is None or (shown == "1.00x" and not cell.significant):
+        return shown
+    return f"{shown} {style.say('better' if cell.gain > 1 else 'worse')}{'?' * (not cell.significant)}"
+
+
+def _mean(mean: Mean | None, side: int, lower_is_better: bool, style: Style) -> str:
+    gain = mean.gains[side] if mean and mean.counts[side] > 1 else None
+    if gain is None:
+        return ""
+    shown = _show_ratio(1 / gain if lower_is_better else gain)
+    return shown if shown == "1.00x" else f"{shown} {style.say('better' if gain > 1 else 'worse')}"
+
+
+def _legend(rows: Sequence[Row], style: Style) -> Iterator[str]:
+    cells = [cell for row in rows for index, cell in enumerate(row.cells) if cell and index != row.baseline]
+    if cells:
+        yield style.say("A ratio is the value over the baseline's.")
+    if any(cell.significant for cell in cells):
+        yield style.say(
+            "In a row, better and worse mean significant (two-sided Mann-Whitney test, p < 0.05)."
+        )
+    if any(cell.significant is False for cell in cells):
+        yield style.say("A ~ means no significant difference.")
+    if any(cell.significant is None and cell.gain for cell in cells):
+        yield style.say("A ? means too few runs to tell it from noise; four a side are the least.")
+    if any(cell.not_comparable for cell in cells):
+        yield style.say("A ! means not comparable, and left out of the mean.")
+
+
+def _verdict_blocks(
+    comparison: Comparison, names: Sequence[str], style: Style, level: int
+) -> Iterator[Block]:
+    tested = [grouped((v for _, v in side.verdicts), lambda v: v.suite) for side in comparison.sides]
+    for suite in dict.fromkeys(suite for by_suite in tested for suite in by_suite):
+        tests = [test for test in comparison.verdict_changes if test.suite == suite]
+        yield Heading(style.say("{suite} tests", suite=suite), level)
+        totals = []
+        for index, (name, by_suite) in enumerate(zip(names, tested)):
+            counts = Counter(test.changes[index] for test in tests)
+            changed = style.join(f"{counts[kind]} {style.say(kind)}" for kind in CHANGES if counts[kind])
+            verdicts = verdict_counts(by_suite.get(suite, ()), style) or style.say("not run")
+            totals.append([name, verdicts, changed or style.say("none" if index else "baseline")])
+        yield Table("", ["", style.say("verdicts"), style.say("changes")], totals)
+        shown = tests if style.details or style.document else tests[:_SHORT_LIST]
+        keys = varying_keys([test.labels for test in tests])
+        rows = [
+            [
+                style.join([test.name, style.labels(test.labels, keys)]),
+                *(style.say(verdict or "-") for verdict in test.verdicts),
+                style.join(style.say(kind) for kind in CHANGES if kind in test.changes),
+            ]
+            for test in shown
+        ]
+        if rows:
+            header = [style.say("test"), *names, style.say("changes")]
+            yield Table("", header, rows, more_note(len(tests) - len(shown), style))

@@ -1,0 +1,122 @@
+"""A whole report as blocks: environment, comparison, results, findings, method and replay."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from wizard import __version__
+from wizard.analysis.compare import Comparison, comparable_labels, compare_runs
+from wizard.analysis.compare_setups import machine_facts
+from wizard.analysis.compare_sides import run_names
+from wizard.catalog import load_suite, suite_names
+from wizard.model.errors import BadInput
+from wizard.model.results import Table
+from wizard.model.run import Run
+from wizard.model.text import show_duration
+from wizard.report.blocks import Block, Heading, Items, Paragraph
+from wizard.report.comparison import comparison_blocks, headline
+from wizard.report.method import method_blocks, replay_blocks
+from wizard.report.results import finding_blocks, suite_blocks, suites_of, trouble_blocks, trust_line
+from wizard.report.style import Style
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]
+    style: Style
+
+
+def choose_comparison(runs: Sequence[Run], by: str | None) -> Comparison | None:
+    """The one asked for; or else run against run, or one run's variants or loads."""
+    if by:
+        return compare_runs(runs, by=by)
+    if len(runs) == 1:
+        by = next((key for key in comparable_labels(runs[0]) if key in ("variant", "load")), None)
+    # Runs of different suites still make one report.
+    with contextlib.suppress(BadInput):
+        return compare_runs(runs, by=by) if by or len(runs) > 1 else None
+    return None
+
+
+def make_document(
+    runs: Sequence[Run], comparison: Comparison | None, style: Style, title: str = ""
+) -> Document:
+    names = run_names(runs)
+    subject = style.join(names) if len(names) <= 4 else style.say("{count} runs", count=len(names))
+    title = title or style.say("Benchmark report: {subject}", subject=subject)
+    return Document(title, list(_blocks(runs, names, comparison, style)), style)
+
+
+def _blocks(
+    runs: Sequence[Run], names: Sequence[str], comparison: Comparison | None, style: Style
+) -> Iterator[Block]:
+    yield Items([_overview(run, name, style) for run, name in zip(runs, names)])
+    yield Heading(style.say("Environment"))
+    yield _environment(runs, names, style)
+    compared: list[Block] = []
+    if comparison:
+        compared += [Heading(style.say("Comparison")), Paragraph(headline(comparison, style))]
+        compared += comparison_blocks(comparison, style, 3)
+    if len(runs) > 1:
+        yield from compared
+    for run, name in zip(runs, names):
+
+        def heading(topic: str, name: str = name) -> Heading:
+            topic = style.say(topic)
+            return Heading(style.say("{topic}: {text}", topic=topic, text=name) if len(runs) > 1 else topic)
+
+        yield heading("Results")
+        yield from _results(run, style)
+        if len(runs) == 1:
+            yield from compared
+        yield heading("Findings")
+        yield from finding_blocks(run.findings, style) if run.findings else [Paragraph(style.say("None."))]
+        yield from map(Paragraph, filter(None, [trust_line(run, style)]))
+        yield from trouble_blocks(run, style, 3)
+        for topic, blocks in (("Method", method_blocks(run, style)), ("Replay", replay_blocks(run, style))):
+            if found := list(blocks):
+                yield from [heading(topic), *found]
+    yield Paragraph(style.say("Written by benchwiz {version}.", version=__version__))
+
+
+def _overview(run: Run, name: str, style: Style) -> str:
+    when = run.header.created[:16].replace("T", " ")
+    parts = [style.say("imported on {when}" if run.header.imported else "started on {when}", when=when)]
+    if run.status != "complete" or not run.header.imported:
+        parts.append(style.say(run.status))
+    if run.seconds >= 1:
+        parts.append(style.say("took {time}", time=show_duration(run.seconds)))
+    parts += [run.reason or "", style.say("findings: {count}", count=len(run.findings))]
+    return style.say("{topic}: {text}", topic=name, text=style.join(parts))
+
+
+def _environment(runs: Sequence[Run], names: Sequence[str], style: Style) -> Block:
+    facts = [{"host": run.header.machine.hostname or "", **machine_facts(run.header.machine)} for run in runs]
+    topics = dict.fromkeys(topic for known in facts for topic, value in known.items() if value)
+    if not topics:
+        return Paragraph(
+            style.say("These results were imported from logs, which do not describe the machine.")
+        )
+    rows = [
+        [style.say(topic), *(style.word(known.get(topic) or "unknown") for known in facts)]
+        for topic in topics
+    ]
+    return Table("", ["", *names], rows)
+
+
+def _results(run: Run, style: Style) -> Iterator[Block]:
+    suites = suites_of(run)
+    if not suites:
+        yield Paragraph(style.say("No results."))
+    for name in suites:
+        yield Heading(name, 3)
+        suite = load_suite(name) if name in suite_names() else None
+        if suite:
+            yield Paragraph(style.about("summary", name, suite.summary))
+        yield from suite_blocks(run, name, style)
+        if suite and suite.publishing:
+            rule = style.about("publishing", name, suite.publishing)
+            yield Paragraph(style.say("Before you publish: {rule}", rule=rule))
