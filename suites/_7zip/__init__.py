@@ -17,8 +17,9 @@ Two threads take about 14 times the dictionary.
 The installed program is the first of `7zz`, `7z`, `7za` and `7zr`. Its version is read from its banner, since
 a package's number can differ. Ratings of different versions are not comparable.
 
-A source build uses `makefile.gcc`, which has no assembly, so it can score lower than a packaged program. It is
-tested with Debian's source of 26.02; the pinned archive's hash comes from Homebrew's and OpenWrt's recipes.
+A source build uses `makefile.gcc`, which has no assembly, so it can score lower than a packaged program. It
+is tested with Debian's source of 26.02; the pinned archive's hash comes from Homebrew's and OpenWrt's
+recipes.
 
 | Finding | Meaning |
 |---|---|

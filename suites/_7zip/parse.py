@@ -14,8 +14,8 @@ _TOTAL = r"^\s*Tot: +(\d{1,9}) +\d{1,12} +(\d{1,12})\s*$"
 _BUSY_SHARE = 0.6  # compression alone keeps 70 to 95% of many threads busy
 
 MARKS = LogMarks(
-    inside=rf"{_BANNER}|{_TOTAL}|^\s*(Avr:{_SIDE} |\d\d:{_SIDE} +\|{_SIDE}|p7zip Version |RAM (size|usage): +\d+ MB)"
-    r"|Compressing +\| +Decompressing",
+    inside=rf"{_BANNER}|{_TOTAL}|^\s*(Avr:{_SIDE} |\d\d:{_SIDE} +\|{_SIDE})"
+    r"|^\s*(p7zip Version |RAM (size|usage): +\d+ MB)|Compressing +\| +Decompressing",
     first=_BANNER,
 )
 
@@ -39,7 +39,7 @@ def _idle_threads(usage: float, threads: Label | None, output: Output) -> Iterat
     if isinstance(threads, int) and unloaded and usage < _BUSY_SHARE * 100 * threads:
         yield Finding(
             "threads-idle",
-            f"7-Zip got {usage:.0f}% of one CPU for {threads} threads; look for other load, a CPU limit, "
+            f"7-Zip got {usage:.0f}% of one CPU where it wanted {100 * threads}%; look for other load, a CPU limit, "
             "swapping, or more threads than CPUs.",
         )
 

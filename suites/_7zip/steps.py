@@ -37,8 +37,8 @@ def build(setup: Setup) -> Iterator[Step]:
         *("make", "-C", _BUNDLE, "-f", "makefile.gcc", f"-j{jobs}"),
         make_variable("CC", setup.compiler.command),
         make_variable("CXX", _cpp_command(setup)),
-        # CFLAGS holds -c and -o and must stay. MY_ARCH reaches the linker but comes before the Makefile's -O2;
-        # the warning flags come after it, and replacing them also drops -Werror.
+        # CFLAGS holds -c and -o and must stay. MY_ARCH reaches the linker but comes before the Makefile's
+        # -O2; the warning flags come after it, and replacing them also drops -Werror.
         make_variable("MY_ARCH", setup.cflags()),
         make_variable("CFLAGS_WARN_WALL", setup.cflags()),
         make_variable("MY_LIBS", setup.ldflags),
@@ -49,7 +49,7 @@ def build(setup: Setup) -> Iterator[Step]:
 
 
 def _seconds(setup: Setup, threads: int) -> float:
-    """7-Zip repeats each half of a row for a fixed count of cycles, but compresses the dictionary at least once."""
+    """Each half of a row takes a fixed count of cycles, but the dictionary is compressed at least once."""
     machine = setup.machine
     mhz = machine.measured_mhz or machine.max_mhz
     half_row = 3.2 * min(2, slowness(machine) * mhz / 3600 if mhz else 1)

@@ -7,23 +7,24 @@ from .questions import QUESTIONS
 from .steps import DEFAULT_CFLAGS, build, check, measure, needs
 
 _NOTES = """\
-Every combination of pattern, block size, job count and depth is one step, which runs for a fixed time. For each
-direction it gives `read_bandwidth` (KiB/s), `read_iops`, and completion latency in microseconds as
+Every combination of pattern, block size, job count and depth is one step, which runs for a fixed time. For
+each direction it gives `read_bandwidth` (KiB/s), `read_iops`, and completion latency in microseconds as
 `read_latency_p50` and `read_latency_p99`; likewise for `write`. `--details` adds the mean, p95, p99.9 and the
 maximum. All jobs share one file, and sequential jobs all start at its beginning.
 
-The test file is made in a folder of benchwiz's own, written in full before it is read, and removed afterwards,
-also after a kill. Nothing is ever formatted, and an existing file is never used.
+The test file is made in a folder of benchwiz's own, written in full before it is read, and removed
+afterwards, also after a kill. Nothing is ever formatted, and an existing file is never used.
 
 **Block devices.** Read patterns run with `--readonly` and need no consent. Any other pattern destroys the
-device's contents, and needs `--allow` with the same path as `target`. It is refused even so when the device, one
-of its partitions or the disk around it is mounted, is swap, belongs to LVM, RAID or a loop device, is open in a
-process, or is held by the kernel. That is checked when planning and again when fio's turn comes. These refusals
-are tested on a stand-in /proc and /sys, not on real disks.
+device's contents, and needs `--allow` with the same path as `target`. It is refused even so when the device,
+one of its partitions or the disk around it is mounted, is swap, belongs to LVM, RAID or a loop device, is
+open in a process, or is held by the kernel. That is checked when planning and again when fio's turn comes.
+These refusals are tested on a stand-in /proc and /sys, not on real disks.
 
 The source recipe is tested with Debian's source of 3.33; the pinned archive's hash comes from Buildroot.
 
-`import` reads fio's JSON and its text report. Jobs that reported separately are added up, without percentiles.
+`import` reads fio's JSON and its text report. Jobs that reported separately are added up, without
+percentiles.
 
 | Finding | Meaning |
 |---|---|

@@ -17,8 +17,8 @@ _JSON_START = r'"fio version" ?: ?"'
 _VERSION = r"(?:^\s{0,8}|\")fio-(\d{1,3}\.\d[\w.-]{0,30})"
 
 MARKS = LogMarks(
-    inside=rf'{_JSON_START}|"(jobname|job options|clat_ns|bw_bytes)" ?:|{DECLARED}|{REPORTED}|{DIRECTION}|{END}'
-    r"|^\s*fio-\d+\.\d\S*$",
+    inside=rf'{_JSON_START}|"(jobname|job options|clat_ns|bw_bytes)" ?:|{DECLARED}|{REPORTED}'
+    rf"|{DIRECTION}|{END}|^\s*fio-\d+\.\d\S*$",
     first=_JSON_START,
 )
 

@@ -143,6 +143,6 @@ def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
     elif not setup[ask.DIRECT] and size < 2 * (memory or size):
         yield Finding(
             "page-cache",
-            "fio's file fits in the page cache, so its figures are partly memory's; use direct I/O, or a size "
-            "of twice the memory.",
+            "fio's file fits in the page cache, so its figures are partly memory's; use direct I/O, or a "
+            "size of twice the memory.",
         )

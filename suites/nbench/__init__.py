@@ -18,10 +18,12 @@ _FEWEST_SAMPLES = 5
 
 _NOTES = """\
 **This recipe has not been run against the real nbench.** It is written from nbench's Makefile and sources and
-tested on a stand-in; the parser is checked against published logs. The archive's hash comes from OpenEmbedded.
+tested on a stand-in; the parser is checked against published logs. The archive's hash comes from
+OpenEmbedded.
 
-Each test is a step of its own, chosen through a command file, and gives iterations a second of CPU time. nbench
-takes 5 to 30 samples until they agree within 5%, so a noisy machine takes up to six times the estimate.
+Each test is a step of its own, chosen through a command file, and gives iterations a second of CPU time.
+nbench takes 5 to 30 samples until they agree within 5%, so a noisy machine takes up to six times the
+estimate.
 
 | Index | Geometric mean against an AMD K6/233 of |
 |---|---|
@@ -33,9 +35,9 @@ takes 5 to 30 samples until they agree within 5%, so a noisy machine takes up to
 ran. nbench itself counts a skipped test as 1.0; such indices in an imported log are dropped, with the finding
 `partial-index`.
 
-The six C files are compiled in one command, without the Makefile, which runs a target program to size its types
-and so breaks cross builds. The program is linked dynamically, so a variant's `preload` works; add `-static` to
-`ldflags` for upstream's way. string_sort depends heavily on libc's `memmove`.
+The six C files are compiled in one command, without the Makefile, which runs a target program to size its
+types and so breaks cross builds. The program is linked dynamically, so a variant's `preload` works; add
+`-static` to `ldflags` for upstream's way. string_sort depends heavily on libc's `memmove`.
 """
 
 CHOSEN = Question(

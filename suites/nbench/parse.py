@@ -19,7 +19,8 @@ _BANNER = r"BYTEmark\S* (\(tm\) )?Native Mode Benchmark"
 _COMPLAINT = re.compile(r"\*\*Error opening file|\*\*COMMAND FILE ERROR|error in opening file|^Usage: ")
 
 MARKS = LogMarks(
-    inside=rf"{_BANNER}|{_TITLE}|{_INDEX}|^\s*TEST +: Iterations/sec|ORIGINAL BYTEMARK RESULTS|LINUX DATA BELOW",
+    inside=rf"{_BANNER}|{_TITLE}|{_INDEX}|^\s*TEST +: Iterations/sec"
+    r"|ORIGINAL BYTEMARK RESULTS|LINUX DATA BELOW",
     first=_BANNER,
 )
 

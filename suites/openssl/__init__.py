@@ -11,10 +11,10 @@ the labels `size` and `processes`, and is in kB/s of 1000 bytes. Time is wall-cl
 `-elapsed`, OpenSSL divides by user CPU time, which hides load and work done in the kernel. An imported log
 records which clock it used.
 
-A source build is configured with `no-shared no-tests` and run where it was built. Nothing is installed, and the
-system's libcrypto is not loaded. The recipe is tested with Debian's source of 3.0; the pinned archive's hash
-comes from Buildroot. In 3.0 the riscv64 target has no assembly. A variant's `env` can switch CPU extensions
-off, through `OPENSSL_ia32cap`, `OPENSSL_armcap` or `OPENSSL_riscvcap`.
+A source build is configured with `no-shared no-tests` and run where it was built. Nothing is installed, and
+the system's libcrypto is not loaded. The recipe is tested with Debian's source of 3.0; the pinned archive's
+hash comes from Buildroot. In 3.0 the riscv64 target has no assembly. A variant's `env` can switch CPU
+extensions off, through `OPENSSL_ia32cap`, `OPENSSL_armcap` or `OPENSSL_riscvcap`.
 
 **Compare only identical versions.** From 3.0.16 and 3.4.1 on, `speed` sets up a key and an IV for every GCM,
 CCM, OCB and SIV block. At 16 bytes that can lower the figure fourfold, with no change to the cipher.

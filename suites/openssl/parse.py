@@ -16,8 +16,9 @@ _USUAL_SIZES = [16, 64, 256, 1024, 8192, 16384]
 
 MARKS = LogMarks(
     inside=rf"{_HEADER}|^\s*Doing \S.{{0,40}} for \d+s on \d+ size blocks|^\s*(Got: )?\+(F|H|DT):\w"
-    r"|^\s*(Forked child \d+$|OpenSSL \d+\.\d+\.\d|version: \d+\.\d+\.\d+\S*$|You have chosen to measure elapsed)"
-    r"|The 'numbers' are in 1000s|^\s*[A-Za-z][\w() /-]{1,40}?\d+\.\d\dk( +\d+\.\d\dk){4}",
+    r"|^\s*(Forked child \d+$|OpenSSL \d+\.\d+\.\d|version: \d+\.\d+\.\d+\S*$)"
+    r"|You have chosen to measure elapsed|The 'numbers' are in 1000s"
+    r"|^\s*[A-Za-z][\w() /-]{1,40}?\d+\.\d\dk( +\d+\.\d\dk){4}",
 )
 
 
@@ -81,7 +82,9 @@ def _facts(lines: list[str]) -> Iterator[Fact]:
     if version := next(filter(None, map(_VERSION.match, lines)), None):
         yield Fact("version", version[1])
     if compiler := next((line for line in lines if line.startswith("compiler: ")), None):
-        yield Fact("compiler", compiler.partition(" ")[2])
+        words = compiler.split()[1:]
+        tuning = (word for word in words[1:] if word.startswith(("-O", "-m")))
+        yield Fact("compiler", " ".join([*words[:1], *tuning]))
     if any("measure elapsed time" in line or line.startswith("Forked child") for line in lines):
         yield Fact("clock", "wall")
     elif any(line.startswith("Doing ") for line in lines):

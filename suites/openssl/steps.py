@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from wizard.api import (
     MIB,
@@ -19,6 +20,7 @@ from wizard.api import (
     Threads,
     always,
     make_variable,
+    show_size,
 )
 from wizard.model.recipes import make_jobs, plain_flags_need, slowness
 
@@ -54,7 +56,7 @@ class _Algorithm(Text):
 ALGORITHMS = Question(
     "algorithms",
     "Algorithms",
-    "Digests and ciphers, by any name that `openssl list` shows. Each is one step.",
+    "Digests and ciphers, by any name that `openssl list` shows.",
     ListOf(_Algorithm("a digest or cipher", dict.fromkeys([*_USUAL, *_OTHERS], ""))),
     always(_USUAL, "the usual digests, AES modes and ChaCha20"),
 )
@@ -115,18 +117,17 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
     program = setup.build_dir / "apps/openssl" if setup.source.is_built else setup.source.path or "openssl"
     seconds, sizes = setup[SECONDS], setup[SIZES]
     # One call covers OpenSSL's own sizes; -bytes takes a single one.
-    size_options = [[]] if sorted(sizes) == _BUILT_IN_SIZES else [["-bytes", str(size)] for size in sizes]
-    for processes in setup.thread_counts(setup[PROCESSES]):
+    calls = [0] if sorted(sizes) == _BUILT_IN_SIZES else sizes
+    for processes, algorithm, size in product(
+        setup.thread_counts(setup[PROCESSES]), setup[ALGORITHMS], calls
+    ):
         multi = ["-multi", str(processes)] if processes > 1 else []
-        for algorithm in setup[ALGORITHMS]:
-            first, *rest = (
-                [program, "speed", "-elapsed", "-seconds", str(seconds), *multi, *size, "-evp", algorithm]
-                for size in size_options
-            )
-            yield Step(
-                f"{algorithm}-processes-{processes}",
-                first,
-                algorithm + (f", {processes} processes" if multi else ""),
-                seconds=seconds * len(sizes) + 0.05,
-                then=rest,
-            )
+        one_size = ["-bytes", str(size)] if size else []
+        yield Step(
+            f"{algorithm}{f'-bytes-{size}' if size else ''}-processes-{processes}",
+            [program, "speed", "-elapsed", "-seconds", str(seconds), *multi, *one_size, "-evp", algorithm],
+            algorithm
+            + (f", {show_size(size)}" if size else "")
+            + (f", {processes} processes" if multi else ""),
+            seconds=seconds * (1 if size else len(sizes)) + 0.05,
+        )

@@ -10,8 +10,8 @@ _COMMIT = "00dc8e8f646644f574ff8faadcc0dc88d0547f1b"
 _NOTES = """\
 **This recipe has not been run against the real programs.** It is written from their Makefile and sources and
 tested on a stand-in; the parser is checked against published ramlat logs. No hash is known for the pinned
-commit, so the download is unverified and the hash seen is recorded. The repository states no licence: download
-it on the board, and do not pass it on. Packages named `ramspeed` are an unrelated program.
+commit, so the download is unverified and the hash seen is recorded. The repository states no licence:
+download it on the board, and do not pass it on. Packages named `ramspeed` are an unrelated program.
 
 `latency` comes from `ramlat -s -n`, pinned to the fastest of the chosen CPUs. Its label `chains` names the
 column: `1xPTR` is the plain load-to-use time, L1 included. The other columns, shown with `--details`, are the
@@ -21,8 +21,8 @@ area is at least four times the last level; a smaller one gives the finding `arr
 `read_bandwidth` is the median of ten samples of `rambw -s`, in 10^6 bytes a second, summed over the threads.
 rambw picks its SSE, AVX or ARM routine when it is compiled, so flags change the result.
 
-Each program is one C file and is compiled directly. `-march=native` is added as in the Makefile, but only where
-the compiler takes it, so riscv64 needs no patch.
+Each program is one C file and is compiled directly. `-march=native` is added as in the Makefile, but only
+where the compiler takes it, so riscv64 needs no patch.
 
 ramlat prints no unit. In an imported table, decimals mean nanoseconds; whole numbers need the command line
 above them, or else get the finding `unit-unknown`. rambw's bare numbers always need it.

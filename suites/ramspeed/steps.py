@@ -126,6 +126,6 @@ def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
     if area and cache and area < 4 * cache and any(result.metrics for result in results):
         yield Finding(
             "array-too-small",
-            f"ramspeed's {show_size(area)} is under four times the {show_size(cache)} of last-level cache, so "
-            "its figures are partly the cache's; raise ramspeed.area.",
+            f"ramspeed's {show_size(area)} is under four times the {show_size(cache)} of last-level cache, "
+            "so its figures are partly the cache's; raise ramspeed.area.",
         )

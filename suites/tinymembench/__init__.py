@@ -29,22 +29,23 @@ _WORKING_SET = 64 * MIB
 _QUICK_OPTIONS = ("-b", "2", "-B", "3", "-l", "3", "-c", "1000000")
 
 _NOTES = """\
-**This recipe has not been run against the real tinymembench.** It is written from the Makefile and sources and
-tested on a stand-in; the parser is checked against published logs. No hash is known for the pinned commit of
-nuumio's fork, so the download is unverified and the hash seen is recorded.
+**This recipe has not been run against the real tinymembench.** It is written from the Makefile and sources
+and tested on a stand-in; the parser is checked against published logs. No hash is known for the pinned commit
+of nuumio's fork, so the download is unverified and the hash seen is recorded.
 
 A path to ssvb's original works too. That one has no options, so `length` does nothing there.
 
 Bandwidth is the best repeat, in 10^6 bytes a second. A copy counts each byte once, where STREAM counts it
-twice. libc's rows are named `memcpy`, `memset` and `memchr` in both forks. Rows that end in `from_framebuffer`
-do not measure RAM, and show only with `--details`.
+twice. libc's rows are named `memcpy`, `memset` and `memchr` in both forks. Rows that end in
+`from_framebuffer` do not measure RAM, and show only with `--details`.
 
 `single_random_read` and `dual_random_read` are the time **added to an L1 hit**, so 0 is a valid figure and
-they cannot be compared with ramlat, memlat or lmbench. The label `pages` says whether huge pages were asked for.
+they cannot be compared with ramlat, memlat or lmbench. The label `pages` says whether huge pages were asked
+for.
 
 The program has one thread, which is pinned to the fastest of the chosen CPUs. Its buffers are fixed at 64 MiB
-in all; where the last-level cache is over a quarter of that, the finding `array-too-small` says so. 32-bit ARM
-is built with `-marm`.
+in all; where the last-level cache is over a quarter of that, the finding `array-too-small` says so. 32-bit
+ARM is built with `-marm`.
 """
 
 LENGTH = Question(

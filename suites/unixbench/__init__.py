@@ -3,18 +3,18 @@
 from wizard.api import Source, Suite
 
 from .parse import MARKS, parse
-from .scores import derive
+from .scores import check, derive
 from .steps import CHOSEN, COPIES, DEFAULT_CFLAGS, PASSES, build, measure, needs
 
 _NOTES = """\
 **This recipe has not been run against the real UnixBench.** It is written from its Makefile and `Run` script
 and tested on a stand-in; the parser is checked against published logs. The archive's hash comes from AOSC OS.
 
-Each test at each count of copies is a step of its own, `Run -i PASSES -c COPIES TEST`, so a run shows progress
-and can be resumed. benchwiz then computes the score by UnixBench's formula: a test's index is ten times its
-result over the baseline, and `index` is the geometric mean of the twelve. With fewer tests the score is named
-`partial_index` and is kept out of comparisons. `scaling_efficiency` is the score of N copies over N times that
-of one. shell8 starts eight processes a copy, so even one copy gains from more cores.
+Each test at each count of copies is a step of its own, `Run -i PASSES -c COPIES TEST`, so a run shows
+progress and can be resumed. benchwiz then computes the score by UnixBench's formula: a test's index is ten
+times its result over the baseline, and `index` is the geometric mean of the twelve. With fewer tests the
+score is named `partial_index` and is kept out of comparisons. `scaling_efficiency` is the score of N copies
+over N times that of one. shell8 starts eight processes a copy, so even one copy gains from more cores.
 
 The default flags are the Makefile's: `-O3 -ffast-math`, with `-march=native` where the compiler takes it and
 `-march=rv64g` on riscv64. `-std=gnu89` is added for GCC 15. `-flto` is refused, since it removes the counting
@@ -49,6 +49,7 @@ SUITE = Suite(
     measure=measure,
     parse=parse,
     derive=derive,
+    check=check,
     marks=MARKS,
     default_cflags=DEFAULT_CFLAGS,
     version_bound=True,

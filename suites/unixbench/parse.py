@@ -21,8 +21,8 @@ _NAMES = {test.title: name for name, test in TESTS.items()}
 _UNITS = {"whetstone-double": "MWIPS", "shell1": "lpm", "shell8": "lpm"}
 
 MARKS = LogMarks(
-    inside=rf"{_BANNER}|{_COPIES}|{_SAMPLES}|Benchmarks (Index (Values|Score)|Partial Index)|^\s*Benchmark Run: "
-    rf"|^\s*({'|'.join(map(re.escape, _NAMES))}) +\d",
+    inside=rf"{_BANNER}|{_COPIES}|{_SAMPLES}|Benchmarks (Index (Values|Score)|Partial Index)"
+    rf"|^\s*Benchmark Run: |^\s*({'|'.join(map(re.escape, _NAMES))}) +\d",
     first=_BANNER,
 )
 
@@ -94,8 +94,8 @@ def parse(output: Output) -> Iterator[Parsed]:
     for line in lines:
         if banner := re.search(_BANNER, line):
             yield Fact("version", banner[1])
-        elif line.startswith("Language: "):
-            yield Fact("locale", line.partition(" ")[2])
+        elif line.startswith(("Language: ", "OS: ")):
+            yield Fact("kernel" if line.startswith("OS") else "locale", line.partition(" ")[2])
     found = [item for labels, run in _runs(lines) for item in _run(run, labels, bool(output.key))]
     yield from found
     if abort := next((line for line in lines if line.startswith("Run: ")), None):

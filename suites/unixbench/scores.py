@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wizard.api import Finding, Labels, Metric, Result
+from wizard.api import Finding, Labels, Metric, Result, Setup
 
 
 class Test(NamedTuple):
@@ -61,15 +61,29 @@ def derive(results: Sequence[Result]) -> Iterator[Metric | Finding]:
             yield Metric("index", score, "index", labels=labels)
         else:
             yield from partial_score(score, labels)
-    single = runs.get(1, {})
     for copies, values in runs.items():
-        shared = [name for name in TESTS if single.get(name) and values.get(name)]
-        if copies > 1 and shared:
-            gain = statistics.geometric_mean(values[name] / single[name] for name in shared)
-            yield Metric(
-                "scaling_efficiency",
-                round(100 * gain / copies, 1),
-                "%",
-                labels={"copies": copies},
-                not_comparable=None if len(shared) == len(TESTS) else "only some tests ran",
-            )
+        yield from _scaling(runs.get(1, {}), values, {"copies": copies})
+
+
+def _scaling(single: dict[str, float], many: dict[str, float], labels: Labels) -> Iterator[Metric]:
+    copies = int(labels["copies"])
+    shared = [name for name in TESTS if single.get(name) and many.get(name)]
+    if copies > 1 and shared:
+        gain = statistics.geometric_mean(many[name] / single[name] for name in shared)
+        partial = None if len(shared) == len(TESTS) else "only some tests ran"
+        efficiency = round(100 * gain / copies, 1)
+        yield Metric("scaling_efficiency", efficiency, "%", labels=labels, not_comparable=partial)
+
+
+def check(setup: Setup, results: Sequence[Result]) -> Iterator[Metric]:
+    """Scaling between imported logs of one copy and of many, where they name the same kernel build."""
+    logs: dict[object, list[tuple[Labels, dict[str, float]]]] = {}
+    for result in results:
+        scores = [metric for metric in result.metrics if metric.name == "index" and "copies" in metric.labels]
+        if len(scores) == 1 and "kernel" in result.facts:
+            values = {metric.name: metric.value for metric in result.metrics}
+            logs.setdefault(result.facts["kernel"], []).append((scores[0].labels, values))
+    for same_system in logs.values():
+        singles = [values for labels, values in same_system if labels["copies"] == 1]
+        for labels, values in same_system if len(singles) == 1 else ():
+            yield from _scaling(singles[0], values, labels)

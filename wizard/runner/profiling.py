@@ -36,7 +36,6 @@ def profile_steps(setup: Setup, step: Step, folder: Path) -> Iterator[Step]:
         title=f"Profile of {step.title or step.key}",
         labels={"profile": step.key},
         cwd=folder,
-        env={"LD_PRELOAD": None},
         role="prepare",
         skip=skip,
     )
@@ -47,7 +46,6 @@ def profile_steps(setup: Setup, step: Step, folder: Path) -> Iterator[Step]:
             then=drawing[1:],
             title=f"Call graph of {step.title or step.key}",
             cwd=folder,
-            env={"LD_PRELOAD": None},
             role="prepare",
         )
 
