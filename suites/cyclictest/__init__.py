@@ -42,6 +42,9 @@ since its `-S` would miss them, and its main thread is kept on the others.
 Versions without `--json` are read from their text, which does not name CPUs, so their results have the label
 `thread`. `import` reads summary lines (also a captured live display), histograms from `-h` and `-H`, and
 JSON. A histogram with rows missing gives no percentiles.
+
+The installed cyclictest 2.4 is tested. The build from source follows rt-tests' Makefile, but has not been
+run. Isolated CPUs are tested only as far as the command line.
 """
 
 SUITE = Suite(
@@ -55,7 +58,9 @@ SUITE = Suite(
             programs=("cyclictest",),
             packages={"*": "rt-tests", "dnf": "realtime-tests"},
         ),
-        Source("distro", "the distribution's rt-tests source", licence="GPL-2.0", package="rt-tests"),
+        Source(
+            "distro", "the distribution's rt-tests source", licence="GPL-2.0", package="rt-tests", tried=False
+        ),
         Source(
             "upstream",
             "rt-tests from kernel.org",

@@ -190,7 +190,7 @@ def _take_histogram(draft: _Draft) -> None:
         if least > most:  # it never woke
             continue
         summary = reading.threads.get(index)
-        thread = reading.threads[index] = Thread(least, average, most, summary and summary.cycles)
+        thread = reading.threads[index] = Thread(least, average, most, summary.cycles if summary else None)
         if whole:
             histogram = {bucket: counts[index] for bucket, counts in rows.items() if counts[index]}
             total, overflows = footers.get("Total", [])[index : index + 1], footers["Histogram"][index]

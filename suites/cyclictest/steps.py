@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import os
-import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import Done, Need, Setup, Step, show_cpus, show_duration
+from wizard.api import Done, Need, Setup, Step, make_variable, show_cpus, show_duration
 
 from .privileges import may_lock_memory, may_run_realtime
 from .questions import (
@@ -51,6 +51,11 @@ def needs(setup: Setup) -> Iterator[Need]:
             cure="run as root",
             optional=True,
         )
+    if setup[WINDOW] and setup.local:
+        for program in (setup.answers["load.tool"], "iperf3"):
+            yield replace(
+                setup.program_need(program, "to switch its loads on while you watch"), optional=True
+            )
     if setup.source.is_built:
         yield setup.program_need("make", "to build cyclictest")
         yield Need(
@@ -63,7 +68,7 @@ def build(setup: Setup) -> Iterator[Step]:
     argv = [
         "make",
         "cyclictest",
-        *(f"{name}={shlex.join(words)}".replace("$", "$$") for name, words in settings.items()),
+        *(make_variable(name, words) for name, words in settings.items()),
     ]
     yield Step("make", argv, "Compile cyclictest", seconds=15)
 

@@ -13,6 +13,7 @@ from .questions import LIMIT
 _Key = tuple[tuple[str, Label], ...]
 _Row = Mapping[str, Metric]
 _OF_THE_LOAD = ("load", "generator", "network")
+_IN_THE_NOTES = ("generator", "network", "marked")
 _OF_ONE_THREAD = ("cpu", "thread")
 _COLUMNS = ("min", "avg", *PERCENTILES, "max")
 
@@ -84,46 +85,38 @@ def _judge_limit(limit: int | None, overall: Iterable[tuple[Result, Metric]]) ->
 
 
 def tables(setup: Setup, metrics: Sequence[Metric], results: Sequence[Result]) -> Iterator[Table]:
-    rows: dict[tuple[_Key, bool], dict[str, Metric]] = {}
+    rows: dict[tuple[_Key, str], dict[str, Metric]] = {}
     for metric in metrics:
-        rows.setdefault((_key(metric.labels), bool(metric.not_comparable)), {})[metric.name] = metric
-    measured = [row for row in rows.values() if "max" in row]
-    overall = [row for row in measured if not row["max"].detail]
-    if overall:
-        yield _table("Wake-up latency", overall, list(_notes(setup, overall)))
-    if len(threads := [row for row in measured if row["max"].detail]) > len(overall):
-        yield _table(
-            "Latency of each CPU" if "cpu" in threads[0]["max"].labels else "Latency of each thread", threads
+        rows.setdefault((_key(metric.labels), "ns" if metric.unit == "ns" else "us"), {})[metric.name] = (
+            metric
         )
+    for unit in ("us", "ns"):
+        measured = [row for row in rows.values() if "max" in row and row["max"].unit == unit]
+        overall = [row for row in measured if not row["max"].detail]
+        threads = [row for row in measured if row["max"].detail]
+        if overall:
+            yield _table(f"Wake-up latency ({unit})", overall, list(_notes(setup, overall)))
+        if len(threads) > len(overall):
+            each = "CPU" if "cpu" in threads[0]["max"].labels else "thread"
+            yield _table(f"Latency of each {each} ({unit})", threads)
 
 
 def _table(title: str, rows: Sequence[_Row], notes: Sequence[str] = ()) -> Table:
     labels = [row["max"].labels for row in rows]
     names = [
         name
-        for name in dict.fromkeys(name for found in labels for name in found if name not in _OF_THE_LOAD[1:])
+        for name in dict.fromkeys(name for found in labels for name in found if name not in _IN_THE_NOTES)
         if name == "load" or len({found.get(name) for found in labels}) > 1
     ]
     names.sort(key=lambda name: name in _OF_ONE_THREAD)
     columns = [name for name in (*_COLUMNS, "max_over_idle") if any(_cell(row, name) != "-" for row in rows)]
-    units = {row["max"].unit for row in rows}
     body = [
-        [
-            *(str(row["max"].labels.get(name, "-")) for name in names),
-            *(_cell(row, name) for name in columns),
-            *([row["max"].unit] if len(units) > 1 else ()),
-            *(
-                ["*" if row["max"].not_comparable else ""]
-                if any(r["max"].not_comparable for r in rows)
-                else ()
-            ),
-        ]
-        for row in rows
+        [*(str(found.get(name, "-")) for name in names), *(_cell(row, name) for name in columns)]
+        for row, found in zip(rows, labels)
     ]
-    header = [*names, *(name.replace("_over_", "/") for name in columns)]
-    return Table(
-        f"{title} ({', '.join(sorted(units))})", header + [""] * (len(body[0]) - len(header)), body, notes
-    )
+    for row, cells in zip(rows, body):
+        cells[0] += " *" if row["max"].not_comparable else ""
+    return Table(title, [*names, *(name.replace("_over_", "/") for name in columns)], body, notes)
 
 
 def _cell(row: _Row, name: str) -> str:

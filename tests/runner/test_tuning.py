@@ -130,3 +130,11 @@ def test_settings_come_back_after_sigkill(user, system):
     wait_for(lambda: settings(system) == TUNED)
     os.kill(user.json("runs")["runs"][0]["pid"], signal.SIGKILL)
     wait_for(lambda: settings(system) == AS_FOUND)
+
+
+def test_pinned_repeats_go_on_until_stable_or_the_cap(user):
+    cpu = max(os.sched_getaffinity(0))
+    run = user.replay(f"pin = {cpu}\nuntil_stable = 4\n" + TINY_STREAM)
+    (triad,) = (metric for metric in run["metrics"] if metric["name"] == "triad")
+    assert triad["labels"]["cpus"] == str(cpu)
+    assert len(triad["samples"]) in (3, 4)

@@ -157,7 +157,8 @@ def test_damage_never_raises(text, start, length, noise):
 def test_a_run_that_was_cut_short(options, samples, is_short):
     parsed = Parsed(document(samples, options))
     assert parsed.codes == ["cut-short"] * is_short
-    assert parsed.metric("max").not_comparable == ("cut short" if is_short else None)
+    assert parsed.metrics[0].not_comparable == ("cut short" if is_short else None)
+    assert parsed.metrics[0].labels == ({"marked": "cut-short"} if is_short else {})
 
 
 @pytest.mark.parametrize(
@@ -185,3 +186,14 @@ def test_findings(text, code):
 
 def test_a_window_is_brief():
     assert [one.name for one in Parsed(LOGS["json"], "window-at-4s").metrics] == ["max", "avg", "min"]
+
+
+@pytest.mark.parametrize(
+    ("name", "most"), [("json", 104), ("histogram-with-sum", 81), ("live-nanoseconds", 41190)]
+)
+def test_import_knows_each_form(user, name, most):
+    run = user.json(
+        "import", user.file("My board, yesterday:\r\n\r\n" + LOGS[name].replace("\n", "\r\n"), "log.txt")
+    )
+    assert [one["value"] for one in run["metrics"] if one["name"] == "max" and not one["detail"]] == [most]
+    assert {step["suite"] for step in run["steps"]} == {"cyclictest"}

@@ -3,13 +3,14 @@
 import contextlib
 import os
 import signal
+import subprocess
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.support.stand_in_system import StandInSystem
-from tests.support.user import codes, require, require_root, wait_for
+from tests.support.user import BENCHWIZ, codes, require, require_root, wait_for
 from wizard.analysis.results import load_run
 from wizard.runner.control import send
 
@@ -144,3 +145,13 @@ def test_no_load_outlives_a_killed_runner(user, tmp_path):
                     yield process
 
     wait_for(lambda: not any(survivors()) and not any(tmp_path.iterdir()), 30)
+
+
+def test_root_without_the_capability_is_told_before_anything_runs(user):
+    require("setpriv", "prlimit")
+    contained = ["prlimit", "--rtprio=0", "setpriv", "--bounding-set=-sys_nice", "--inh-caps=-sys_nice"]
+    done = subprocess.run(
+        [*contained, *BENCHWIZ, "--answers", "realtime-minute"], capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert "SYS_NICE" in done.stderr
