@@ -21,6 +21,7 @@ from wizard.model.kinds import (
 from wizard.model.machine import Cache, Cluster, Machine
 from wizard.model.need import Need
 from wizard.model.question import Question, Suggestion, always
+from wizard.model.recipes import fastest_cpu, make_jobs, native_flags, plain_flags_need, slowness
 from wizard.model.results import VERDICTS, Done, Fact, Finding, Metric, Output, Parsed, Result, Table, Verdict
 from wizard.model.setup import Compiler, Setup, Variant
 from wizard.model.source import Patch, Source
@@ -79,12 +80,17 @@ __all__ = [
     "Words",
     "always",
     "did_you_mean",
+    "fastest_cpu",
     "kernel_fault",
+    "make_jobs",
     "make_variable",
     "name_matcher",
+    "native_flags",
     "parse_cpus",
+    "plain_flags_need",
     "show_cpus",
     "show_duration",
     "show_size",
+    "slowness",
     "some_names",
 ]

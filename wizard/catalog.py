@@ -6,6 +6,7 @@ import importlib
 from functools import cache
 from pathlib import Path
 
+from wizard import suites
 from wizard.model.errors import BadInput, did_you_mean
 from wizard.model.suite import Suite
 
@@ -13,7 +14,7 @@ from wizard.model.suite import Suite
 @cache
 def _folders() -> dict[str, str]:
     # A folder takes a leading underscore where its suite's name starts with a digit.
-    found = (path.parent.name for path in Path(__file__).with_name("suites").glob("*/__init__.py"))
+    found = (path.parent.name for root in suites.__path__ for path in Path(root).glob("*/__init__.py"))
     return dict(sorted((folder.lstrip("_"), folder) for folder in found))
 
 

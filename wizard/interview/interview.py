@@ -109,7 +109,7 @@ class Interview:
 
     def _check_keys(self, keys: Iterable[str]) -> None:
         common = [f"machine.{question.key}" for question in machine_questions.QUESTIONS]
-        common += (q.key for page in _common_questions(Suggestion([], "")).values() for q in page)
+        common += (q.key for page in common_questions(Suggestion([], "")).values() for q in page)
         for key in keys:
             table = key.partition(".")[0]
             if key not in common and not (table in suite_names() and key in _suite_keys(table)):
@@ -121,7 +121,7 @@ class Interview:
         sources: dict[str, Source] = {}
         self.answers, self._pages = {}, {}
         self.request = replace(self.request, machine=self.detected, answers=values, sources=sources)
-        common = _common_questions(self._suggest_suites())
+        common = common_questions(self._suggest_suites())
         self._ask("machine", machine_questions.QUESTIONS, self.request.setup("machine"), {})
         corrections = {key.partition(".")[2]: value for key, value in self.given_values().items()}
         values.update(self.given_values())
@@ -164,7 +164,7 @@ class Interview:
             self._pages.setdefault(page, []).append(key)
 
 
-def _common_questions(suites: Suggestion[list[str]]) -> Mapping[str, Iterable[Question[Any]]]:
+def common_questions(suites: Suggestion[list[str]]) -> Mapping[str, Iterable[Question[Any]]]:
     return {
         "run": run_questions(suites),
         "loads": load_questions.QUESTIONS,
@@ -180,6 +180,8 @@ def _suite_keys(name: str) -> list[str]:
 def _nearest_key(key: str, known: list[str]) -> str:
     # In TOML, a line added at the end of a file belongs to the last table: a common slip.
     last = key.rpartition(".")[2]
+    if last == "allow":
+        return "; an answers file cannot give consent, so use --allow"
     if last != key and last in known:
         return f"; {last} belongs above the first [table]"
     return did_you_mean(key, known)

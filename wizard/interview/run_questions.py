@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from wizard.catalog import all_suites, suite_names
+from wizard.model.errors import BadInput
 from wizard.model.kinds import Choices, FilePath, Integer, ListOf, Number, Text, Words
 from wizard.model.question import Question, Suggestion, always
 from wizard.model.setup import Setup
 from wizard.model.suite import Suite
-from wizard.model.text import MIB, show_size
+from wizard.model.text import show_size
 from wizard.probe.compiler import compiler
+from wizard.sources.patches import read_patch
 from wizard.sources.resolve import choose_source
-
-_LARGEST_PATCH = 4 * MIB
 
 
 class _SuiteSummaries(Mapping[str, str]):
@@ -104,7 +104,9 @@ def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
 def source_questions(suite: Suite, offline: bool) -> tuple[Question[Any], ...]:
     def suggest(setup: Setup) -> Suggestion[str]:
         chosen = choose_source(suite, "auto", setup.machine, offline)
-        return Suggestion(chosen.value.kind, chosen.reason)
+        alike = [source for source in suite.sources if source.kind == chosen.value.kind]
+        by_version = len(alike) > 1 and chosen.value.version
+        return Suggestion(by_version or chosen.value.kind, chosen.reason)
 
     def usable(answer: str, setup: Setup) -> str | None:
         try:
@@ -113,7 +115,11 @@ def source_questions(suite: Suite, offline: bool) -> tuple[Question[Any], ...]:
             return str(error)
         return None
 
-    kinds = {source.kind: source.summary for source in suite.sources}
+    kinds: dict[str, str] = {}
+    for source in suite.sources:
+        kinds.setdefault(
+            source.version or source.kind if source.kind in kinds else source.kind, source.summary
+        )
     return (
         Question(
             "source",
@@ -136,19 +142,22 @@ def source_questions(suite: Suite, offline: bool) -> tuple[Question[Any], ...]:
     )
 
 
-class _SourceKind(FilePath):
+class _SourceKind(Text):
     def parse(self, raw: object) -> str:
-        """A kind that this suite lacks stays a word, so that the message can say so."""
-        word = str(raw).strip().lower()
-        return word if word in ("builtin", "installed", "distro", "upstream") else super().parse(raw)
+        """A path is made absolute. A kind or a version stays a word, even where a file has that name."""
+        text = super().parse(raw)
+        if text.lower() in ("builtin", "installed", "distro", "upstream"):
+            return text.lower()
+        path = FilePath().parse(text)
+        return path if os.path.exists(path) else text
 
 
 def _patches_usable(files: list[str], setup: Setup) -> str | None:
     if files and not setup.source.is_built:
         return "an installed program cannot be patched; choose a source that is built"
-    for file in files:
-        if not (os.path.isfile(file) and os.access(file, os.R_OK)):
-            return f"cannot read the patch {file}"
-        if Path(file).stat().st_size > _LARGEST_PATCH:
-            return f"{file} is over {show_size(_LARGEST_PATCH)}; give the patched tree as the source instead"
+    try:
+        for file in files:
+            read_patch(Path(file))
+    except BadInput as error:
+        return str(error)
     return None

@@ -11,6 +11,7 @@ from wizard.line.questions import ask_question, show_page
 from wizard.line.steering import steer
 from wizard.model.errors import BadInput
 from wizard.plan.plan import Plan
+from wizard.probe.neighbours import busy_programs
 from wizard.report.review import review_lines
 from wizard.runner.launch import resume_plan, resume_run, start_run
 from wizard.store.runs import iter_runs, live_run
@@ -96,7 +97,7 @@ class _Wizard:
             self._page = interview.page_of(interview.problems()[0].key)
         console.say(f"\n== {COMMON_PAGES.get(self._page, self._page.replace(_REVIEW, 'Review'))} ==")
         if self._page == _REVIEW:
-            console.lines(review_lines(interview.plan(), WIDTH))
+            console.lines(review_lines(interview.plan(), WIDTH, busy_programs()))
         else:
             show_page(console, interview.page(self._page))
         if self._page == "run":

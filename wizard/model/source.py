@@ -21,6 +21,7 @@ class Source:
     path: Path | None = None
     programs: Sequence[str] = ()  # installed: names on PATH or absolute paths; the first found wins
     packages: Mapping[str, str] = field(default_factory=dict)  # installed: see Need.packages
+    tree_mark: str | None = None  # installed: a folder that holds this is an installation, used in place
     package: str | None = None  # distro: the source package
     urls: Sequence[str] = ()  # upstream: tried in order
     sha256: str | None = None  # None: unverified, and the hash seen is recorded

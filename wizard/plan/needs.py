@@ -12,6 +12,7 @@ from wizard.plan.builds import Build
 from wizard.plan.loads import load_needs
 from wizard.plan.request import Request
 from wizard.probe.storage import storage
+from wizard.sources.patches import patch_need
 from wizard.sources.resolve import source_need
 
 _COMPILER_PACKAGES = {"apt": "gcc libc6-dev", "apk": "gcc musl-dev", "*": "gcc"}
@@ -28,6 +29,8 @@ def gather_needs(request: Request, builds: Sequence[Build]) -> list[Need]:
 def _build_needs(request: Request, build: Build) -> Iterator[Need]:
     if not build.cached:
         yield source_need(build.suite, build.setup.source, request.machine, request.offline)
+        if build.patches:
+            yield patch_need()
         if build.steps:
             yield _compiler_need(build.setup)
     yield from build.suite.needs(build.setup)

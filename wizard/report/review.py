@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wizard.model.text import printable, show_duration
 from wizard.plan.builds import Build
@@ -11,21 +11,24 @@ from wizard.plan.needs import explain_missing
 from wizard.plan.plan import Plan
 
 
-def review_lines(plan: Plan, width: int = 79) -> list[str]:
+def review_lines(plan: Plan, width: int = 79, busy: Sequence[str] = ()) -> list[str]:
+    """`busy` names other programs that are using the CPU now."""
     lines: list[str] = []
-    for line in map(printable, _lines(plan)):
+    for line in map(printable, _lines(plan, busy)):
         indent = " " * (len(line) - len(line.lstrip()) + 2)
         lines += textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False) or [""]
     return lines
 
 
-def _lines(plan: Plan) -> Iterator[str]:
+def _lines(plan: Plan, busy: Sequence[str]) -> Iterator[str]:
     manager, steps = plan.machine.package_manager, plan.steps
     more = " or more" if any(cell.later_seconds for cell in plan.cells) else ""
     yield f"{_count(len(steps))}{more}, about {show_duration(plan.estimate_seconds)}."
     if plan.missing:
         yield "Missing, so the run cannot start:"
         yield from (f"  {line}" for line in explain_missing(plan.missing, manager))
+    if busy:
+        yield f"Busy now: {', '.join(busy)}. That would disturb the figures; stop it first."
     for name in plan.answers["suites"]:
         builds = [build for build in plan.builds if build.suite.name == name]
         own = [step for step in steps if step.suite == name]

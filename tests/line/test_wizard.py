@@ -1,0 +1,58 @@
+"""The wizard in line mode."""
+
+from tests.support.console import Console
+from tests.support.scripted import await_step, scripted, step
+from tests.support.user import TINY_STREAM, wait_for
+from wizard.store.runs import list_runs
+
+
+def converse(user, *lines, answers=TINY_STREAM):
+    done = user.run("--plain", "--answers", user.file(answers), "--review", input="\n".join([*lines, ""]))
+    assert "Traceback" not in done.stderr
+    assert done.stdout.isascii()
+    return done
+
+
+def test_questions_reasons_help_back_and_results(user):
+    done = converse(user, "b", "?2", "2", "lots", "2000000", "b", "", "s", "mine", "r", "")
+    assert done.returncode == 0
+    assert "Not taken: 'lots' is not a number" in done.stdout
+    assert done.stdout.count("2,000,000 (your answer)") == 2, "going back loses nothing"
+    assert "triad" in done.stdout
+    assert user.json("show", "last")["answers"]["stream.array_size"] == 2000000
+    assert user.json("--answers", "mine", "--dry-run")["answers"]["stream.array_size"]["value"] == 2000000
+
+
+def test_a_bad_answer_in_the_file_leads_to_its_page(user):
+    done = converse(user, "array_size=auto", "r", "q", answers=TINY_STREAM.replace("1000000", "-5"))
+    assert done.stdout.index("Problem: -5 is too small") < done.stdout.index("== Review ==")
+    assert user.json("runs")["runs"] == []
+
+
+def test_loads_and_variants_can_be_chosen(user):
+    variant = ["2", "new", "mine", "", "-O1", "", "", "", "", ""]
+    done = converse(user, "l", "1", "idle, io+cpu", "v", *variant, "s", "mine", "q")
+    assert done.returncode == 0
+    answers = user.json("--answers", "mine", "--dry-run")["answers"]
+    assert answers["loads"]["value"] == ["idle", "cpu+io"]
+    assert answers["variants"]["value"] == [{"name": "mine", "cflags": "-O1"}]
+
+
+def test_input_that_ends_early_starts_nothing(user):
+    assert "--answers quick" in user.refusal("--plain")
+    assert user.json("runs")["runs"] == []
+
+
+def test_the_next_launch_offers_a_live_run_which_can_be_steered(user):
+    answers = scripted(user, step("slow", "echo still working; sleep 600"), step("slower", "sleep 600"))
+    path = user.json("--answers", answers, "--detach")["path"]
+    await_step(path, "slow")
+    with Console(env={**user.env, "TERM": "dumb", "LC_ALL": "C"}) as console:
+        console.wait("is going. Watch it?")
+        console.press(b"\r\n", until="scripted: slow")
+        console.press(b"\xff l\r", until="| still working")
+        console.press(b"s\r", until="scripted: slower")
+        console.press(b"x\r", until="benchwiz resume")
+        assert console.exit_status() == 130
+        assert b"\x1b" not in console.seen
+    wait_for(lambda: list_runs()[0].status == "stopped")
