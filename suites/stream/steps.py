@@ -74,9 +74,10 @@ def _seconds(setup: Setup, threads: int) -> float:
 
 
 def _openmp_environment(setup: Setup, threads: int) -> dict[str, str | None]:
+    places = ",".join(f"{{{cpu}}}" for cpu in setup.cpus[:threads])
     return {
         "OMP_NUM_THREADS": str(threads),
-        "OMP_PLACES": ",".join(f"{{{cpu}}}" for cpu in setup.cpus[:threads]),
+        "OMP_PLACES": places if setup.machine.logical_cpus else "threads",
         "OMP_PROC_BIND": "close",
         "OMP_DYNAMIC": "false",
         **dict.fromkeys(["OMP_THREAD_LIMIT", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"]),
@@ -97,7 +98,7 @@ def _step(setup: Setup, threads: int | str) -> Step:
         timeout=120 + 100 * seconds,  # soft float or -O0 under load is that much slower
         labels={"threads": threads} if isinstance(threads, int) else {},
         env={} if ours else _openmp_environment(setup, count),
-        cpus=setup.cpus[:count] if isinstance(threads, int) else (),
+        cpus=setup.cpus[:count] if setup.machine.logical_cpus else (),
         skip="the compiler has no OpenMP, which stream.c needs; use source builtin" if serial_only else None,
     )
 

@@ -1,0 +1,141 @@
+#!/bin/sh
+# Made by benchwiz bundle. Usage: sh run.sh [--lava]
+# Give the console output, or results/capture.txt, to "benchwiz import" on a PC.
+#   BENCHWIZ_EXEC           goes before each of the bundle's programs: an emulator, say
+#   BENCHWIZ_SCRATCH        the folder that steps work in
+#   BENCHWIZ_RESULTS        where the copy of the output is kept
+#   BENCHWIZ_TIMEOUT_SCALE  a whole number that multiplies every time limit
+set -f
+lava=
+case $#$1 in
+0) ;;
+1--lava) lava=yes ;;
+*) echo 'usage: sh run.sh [--lava]' >&2; exit 2 ;;
+esac
+case $0 in
+*/*) kit=${0%/*}/ ;;
+*) kit=. ;;
+esac
+kit=$(CDPATH= cd -- "$kit" && pwd) || exit 2
+failures=0 stopped= child=
+
+refuse() {
+	printf 'run.sh: %s\n' "$1" >&2
+	exit 2
+}
+
+harness() {
+	$BENCHWIZ_EXEC "$kit/bin/harness" "$@"
+}
+
+say() {
+	printf '%s\n' "$1"
+	printf '%s\n' "$1" >>"$copy"
+}
+
+# start TARGET FOLDER...: the first of the folders that can be written in holds the scratch files.
+start() {
+	scale=${BENCHWIZ_TIMEOUT_SCALE:-1}
+	case $scale in 0* | *[!0-9]* | ?????*) refuse 'BENCHWIZ_TIMEOUT_SCALE must be from 1 to 9999' ;; esac
+	[ -f "$kit/bin/harness" ] || refuse 'bin/harness is missing; copy the whole bundle, not only run.sh'
+	[ -x "$kit/bin/harness" ] || chmod -R u+x "$kit/bin" # zip files and FAT lose the permission
+	run=$(harness id 2>/dev/null) ||
+		refuse "programs built for $1 do not run here; check --cc, a noexec mount, or BENCHWIZ_EXEC"
+	shift
+	[ -z "$BENCHWIZ_SCRATCH" ] || set -- "$BENCHWIZ_SCRATCH"
+	work=
+	for folder; do
+		case $folder in /*) ;; *) folder=$PWD/$folder ;; esac
+		mkdir -m 700 "$folder/benchwiz-$run" 2>/dev/null && work=$folder/benchwiz-$run && break
+	done
+	[ -n "$work" ] || refuse "cannot write in $1; name a folder in BENCHWIZ_SCRATCH"
+	trap 'clear_step; rm -rf "$work"' EXIT
+	trap 'stopped=yes; [ -z "$child" ] || kill "$child" 2>/dev/null' INT TERM
+	trap '' HUP # the copy on the board outlives a dropped line
+	keep_copy
+	print_header
+}
+
+keep_copy() {
+	results=${BENCHWIZ_RESULTS:-$kit/results}
+	copy=$results/capture.txt progress=$results/status
+	if ! mkdir -p "$results" 2>/dev/null || [ ! -w "$results" ]; then
+		echo "No copy is kept: cannot write in $results. BENCHWIZ_RESULTS moves it."
+		copy=/dev/null progress=/dev/null
+	elif [ -e "$copy" ]; then
+		older=1
+		while [ -e "$results/capture.$older.txt" ]; do older=$((older + 1)); done
+		mv "$copy" "$results/capture.$older.txt"
+	fi
+	echo "running 0/$total" >"$progress"
+}
+
+# Printed at both ends, since a capture often lacks one.
+print_header() {
+	say "benchwiz $run step 0/$total: the bundle's answers and the board's facts"
+	{ cat "$kit/steps/header"; harness facts; } | harness frame "$copy" "benchwiz $run end 0"
+}
+
+clear_step() {
+	if [ -f "$work/made" ]; then
+		while IFS= read -r made; do rm -rf "$made"; done <"$work/made"
+	fi
+	rm -rf "$work/made" "$work/scratch" "$work/log" "$work/aside" "$work/ending" "$work/bad"
+}
+
+# step NUMBER FILE SECONDS CPUS NETWORK NAME TITLE DESCRIPTION
+step() {
+	[ -z "$stopped" ] || return 0
+	echo "running $1/$total" >"$progress"
+	say "benchwiz $run step $1/$total: $7"
+	mkdir "$work/scratch"
+	: >"$work/log"
+	$BENCHWIZ_EXEC "$kit/bin/harness" run $(($3 * scale)) "$4" "$5" "$work/log" \
+		sh "$kit/steps/$2" "$kit" "$work" >>"$work/ending" &
+	child=$!
+	until wait "$child"; do kill -0 "$child" 2>/dev/null || break; done
+	child= problem= how=exit status=1 seconds=0
+	while read -r word rest; do
+		case $word in
+		failed | skipped) problem="$word $rest" ;;
+		*) how=$word status=${rest% *} seconds=${rest#* } ;;
+		esac
+	done <"$work/ending"
+	{
+		printf '%s\n' "$8" "$how $status $seconds${problem:+ $problem}"
+		cat "$work/log"
+	} | harness frame "$copy" "benchwiz $run end $1"
+	judge "$6"
+	clear_step
+}
+
+judge() {
+	result=pass
+	[ "$status" = 0 ] || [ ! -e "$work/bad" ] || result=fail
+	case $how$problem in
+	exit) ;;
+	exitskipped*) result=skip ;;
+	*) result=fail ;;
+	esac
+	[ "$how" != stopped ] || stopped=yes
+	[ "$result" != fail ] || failures=$((failures + 1))
+	[ "$result" = pass ] || say "  ${problem:-failed: $how, status $status}"
+	[ -n "$lava" ] || return 0
+	if command -v lava-test-case >/dev/null; then
+		lava-test-case "$1" --result "$result" --measurement "$seconds" --units seconds
+	else
+		say "<LAVA_SIGNAL_TESTCASE TEST_CASE_ID=$1 RESULT=$result MEASUREMENT=$seconds UNITS=seconds>"
+	fi
+}
+
+finish() {
+	print_header
+	ending=complete status=0
+	[ "$failures" = 0 ] || ending=failed status=1
+	[ -z "$stopped" ] || ending=stopped status=130
+	say "benchwiz $run $ending: $failures of $total steps failed"
+	[ "$copy" = /dev/null ] || printf 'On a PC, give "benchwiz import" this output, or %s\n' "$copy"
+	echo "$ending" >"$progress"
+	exit "$status"
+}
+

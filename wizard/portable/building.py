@@ -1,0 +1,90 @@
+"""Cross-builds a bundle's programs on the PC, with the runner's own worker and cache."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import select
+import shutil
+import signal
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from wizard.model.errors import BadInput
+from wizard.model.results import Output, Result
+from wizard.model.setup import Compiler, Setup
+from wizard.model.step import Step
+from wizard.plan.plan import Plan, make_plan
+from wizard.probe.programs import run_program
+from wizard.runner.judging import judge
+from wizard.runner.prepare import Progress, lay_out_builds
+from wizard.runner.worker import Task, read_outcome, start_worker
+from wizard.store.files import BUILT_MARK
+from wizard.store.logs import read_log
+from wizard.store.paths import cache_dir
+
+BOARD_FILES = Path(__file__).with_name("board")
+
+
+def build_all(plan: Plan, progress: Progress) -> Plan:
+    """Gives the plan as it is once everything is built."""
+    cache_dir().mkdir(parents=True, exist_ok=True)
+    with (cache_dir() / "bundle.lock").open("w") as lock, tempfile.TemporaryDirectory() as folder:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # two bundles may want the same build
+        plan = lay_out_builds(make_plan(plan.request), progress)
+        for build in plan.builds:
+            if not build.cached:
+                name = f"{build.suite.name} ({build.setup.variant.name})"
+                progress(f"Building {name} for {build.setup.compiler.target}")
+                for step in build.steps:
+                    _build_step(name, step, build.setup, Path(folder))
+                (build.setup.build_dir / BUILT_MARK).touch()
+    return make_plan(plan.request)
+
+
+def _build_step(name: str, step: Step, setup: Setup, folder: Path) -> None:
+    if step.skip:
+        return
+    merged = {**os.environ, "LC_ALL": "C", **setup.variant.env, **step.env}
+    env = {key: value for key, value in merged.items() if value is not None}
+    log = folder / "build.log"
+    cpus = sorted(os.sched_getaffinity(0))
+    pid, pipe = start_worker(Task(step, log, step.cwd or setup.build_dir, folder, env, cpus))
+    ended = False
+    try:
+        ended = bool(select.select([pipe], [], [], step.time_limit * setup.answers["timeout_scale"])[0])
+    finally:
+        if not ended:
+            os.kill(pid, signal.SIGTERM)
+        outcome = read_outcome(pipe)
+        os.waitpid(pid, 0)
+    result = Result(step.key, setup.suite, step.key, "ok", role="build", exit_status=outcome.exit_status)
+    if outcome.problem or not ended:
+        result = replace(result, status="failed", reason=outcome.problem or "it ran out of time")
+    result = judge(result, step, Output(read_log(log), exit_status=outcome.exit_status), None)
+    if result.status != "ok":
+        raise BadInput("\n  ".join([f"{name} does not build: {result.reason}", *result.log_tail]))
+
+
+def build_harness(compiler: Compiler, program: Path) -> str | None:
+    """Gives the compiler's complaint if the target lacks what run.sh needs, such as fork."""
+    source = str(BOARD_FILES / "harness.c")
+    done = run_program(
+        [*compiler.command, "-std=gnu99", "-Os", source, "-o", str(program), "-static"], seconds=300
+    )
+    if done.ok:
+        return None
+    complaints = [line for line in done.err.splitlines() if "error" in line or "undefined" in line]
+    return (
+        complaints[0].rpartition("harness.c")[2].lstrip(":0123456789 ") if complaints else "no reason given"
+    )
+
+
+def strip_programs(compiler: Compiler, files: Sequence[Path]) -> None:
+    """Only to save time on a serial line, so a missing or unwilling strip is no error."""
+    named = run_program([*compiler.command, "-print-prog-name=strip"], seconds=60).out.strip()
+    programs = [str(file) for file in files if os.access(file, os.X_OK)]
+    if programs and shutil.which(named):
+        run_program([named, *programs], seconds=300)

@@ -1,0 +1,171 @@
+"""Makes results from a bundle's console output. A step that is not intact is named, never read."""
+
+from __future__ import annotations
+
+import json
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from wizard.catalog import load_suite, suite_names
+from wizard.model.codec import from_json
+from wizard.model.errors import BadInput
+from wizard.model.machine import Machine
+from wizard.model.results import Finding, Output, Result
+from wizard.model.run import FORMAT, BuildRecord
+from wizard.model.text import printable
+from wizard.model.verdicts import kernel_fault, some_names
+from wizard.portable.console import ConsoleReader, Execution
+from wizard.portable.frames import described_step, unpack_header
+from wizard.runner.judging import judge
+
+_CURE = "import the board's own copy, results/capture.txt, alone or with this file"
+_SIGNALLED = range(129, 160)  # how a shell reports a program that a signal ended
+
+
+@dataclass(frozen=True)
+class Capture:
+    """What one bundle gave on one system. Further runs of it there count as further repeats."""
+
+    label: str
+    machine: Machine
+    answers: Mapping[str, Any]
+    builds: Sequence[BuildRecord]
+    findings: Sequence[Finding]
+    results: Sequence[Result]
+    texts: Mapping[str, str]  # by result id
+
+
+class CaptureReader(ConsoleReader):
+    """Feed it every line of every file: an intact frame in one replaces its damaged twin in another."""
+
+    def finish(self) -> list[Capture]:
+        alike: dict[str, list[Execution]] = {}
+        for name, execution in self.executions.items():
+            # A run whose name is all that there is of it is line noise in another run's name.
+            if execution.frames or len(execution.started) + len(execution.damaged) > 1:
+                alike.setdefault(execution.frames.get(0, name), []).append(execution)
+        try:
+            return [_capture(executions) for executions in alike.values()]
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, zlib.error) as error:
+            raise BadInput(f"this version of benchwiz cannot read the bundle's frames ({error!r})") from None
+
+
+def _capture(executions: Sequence[Execution]) -> Capture:
+    packed, *facts = executions[0].frames.get(0, "").split("\n")
+    header = unpack_header(packed) if packed else {}
+    if header.get("format", FORMAT) > FORMAT:
+        raise BadInput(f"the bundle has format {header['format']}, which needs a newer benchwiz")
+    findings = [from_json(Finding, finding) for finding in header.get("findings", ())]
+    if not header:
+        message = f"The capture lacks the bundle's header, so the board and answers are unknown; {_CURE}."
+        findings.append(Finding("damaged-header", message))
+    results, texts, repeats = [], {}, 0
+    for number, execution in enumerate(executions, 1):
+        read = list(_results(execution, header.get("steps", ())))
+        for result, text in read:
+            name = result.id.replace("/", f".run{number}/", 1) if number > 1 else result.id
+            results.append(_renamed(result, name, result.repeat + repeats))
+            texts[name] = text
+        repeats += max((result.repeat for result, _ in read), default=0)
+    findings += _losses(results)
+    answers = header.get("answers") or {
+        "suites": list(dict.fromkeys(r.suite for r in results if r.suite != "bundle"))
+    }
+    machine = _with_board_facts(from_json(Machine, header.get("machine", {})), facts)
+    builds = [from_json(BuildRecord, build) for build in header.get("builds", ())]
+    return Capture(answers.get("label", ""), machine, answers, builds, findings, results, texts)
+
+
+def _renamed(result: Result, name: str, repeat: int) -> Result:
+    verdicts = [replace(verdict, step=name) for verdict in result.verdicts]
+    findings = [replace(finding, step=name) for finding in result.findings]
+    return replace(result, id=name, repeat=repeat, verdicts=verdicts, findings=findings)
+
+
+def _with_board_facts(machine: Machine, facts: Sequence[str]) -> Machine:
+    """What the board said while it ran is newer than the facts that the bundle was made from."""
+    if len(facts) < 5:
+        return machine
+    arch, kernel, hostname, cpus, memory = map(printable, facts[:5])
+    told: dict[str, Any] = {
+        "arch": arch,
+        "kernel": kernel,
+        "hostname": hostname,
+        "logical_cpus": max(int(cpus), 0),
+        "memory_bytes": max(int(memory), 0),
+    }
+    told = {name: value for name, value in told.items() if value}
+    return replace(machine, **told, origins={**machine.origins, **dict.fromkeys(told, "run.sh on the board")})
+
+
+def _results(execution: Execution, planned: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Result, str]]:
+    seen = {*execution.started, *execution.damaged, *execution.frames}
+    total = len(planned) or execution.total or max(execution.frames, default=0)
+    last = max((number for number in seen if number <= total), default=0)
+    for number in range(1, total + 1):
+        description = planned[number - 1] if planned else {}
+        messages = list(dict.fromkeys(map(printable, execution.kernel_messages.get(number, ()))))
+        if number in execution.frames:
+            yield _read_step(execution.frames[number], description.get("title"), messages)
+            continue
+        result = described_step(description or {"id": f"bundle/step-{number}", "cell": {}})[1]
+        result = replace(result, status="failed", kernel_messages=messages)
+        if number in execution.damaged:
+            result = replace(result, reason="its output was damaged in the capture")
+        elif execution.ending == "stopped" and number > last:
+            result = replace(result, status="interrupted", reason="the run was stopped before it")
+        elif execution.ending or number < last:
+            result = replace(result, reason="its output is missing from the capture")
+        elif number == last and (fault := kernel_fault(messages)):
+            result = replace(result, crashed=True, reason=f"the board went down under it: {fault}")
+        else:
+            where = "during" if number == last else "before"
+            result = replace(result, status="interrupted", reason=f"the capture ends {where} it")
+        yield result, ""
+
+
+def _read_step(frame: str, title: str | None, messages: Sequence[str]) -> tuple[Result, str]:
+    description, ending, raw = frame.split("\n", 2)
+    step, result = described_step(json.loads(description))
+    how, code, seconds, *words = ending.split(" ")
+    problem = " ".join(words)
+    status: int | None = 128 - int(code) if int(code) in _SIGNALLED else int(code)
+    verdict, _, reason = printable(problem).partition(" ")
+    if how == "timeout":
+        verdict, reason = "timeout", "it ran out of time; if it is only slow, set BENCHWIZ_TIMEOUT_SCALE"
+    elif how == "stopped":
+        verdict, reason = "interrupted", "the run was stopped"
+    status = None if verdict else status
+    result = replace(
+        result,
+        status=verdict or "ok",
+        reason=reason or None,
+        title=title or result.title,
+        seconds=float(seconds),
+        exit_status=status,
+        kernel_messages=messages,
+    )
+    text = printable(re.sub("\r+\n?", "\n", raw))
+    output = Output(text, step.key, step.labels, status, "timeout" if how == "timeout" else "exit", messages)
+    readable = not problem and result.suite in suite_names()
+    result = judge(result, step, output, load_suite(result.suite).parse if readable else None)
+    if fault := kernel_fault(messages):
+        finding = Finding("kernel-message", f"The kernel logged a fault: {fault}", suite=result.suite)
+        result = replace(result, findings=[*result.findings, finding], trust="disturbed")
+    return result, text
+
+
+def _losses(results: Sequence[Result]) -> Iterator[Finding]:
+    for code, ending, problem in (
+        ("damaged-step", "in the capture", "Line noise damaged the output of {}, so it was not read"),
+        ("missing-step", "from the capture", "The capture lacks the output of {}"),
+        ("truncated", "during it", "The capture ends during {}"),
+    ):
+        lost = [
+            f"{result.suite} {result.key}" for result in results if (result.reason or "").endswith(ending)
+        ]
+        if lost:
+            yield Finding(code, f"{problem.format(some_names(lost))}; {_CURE}.", fails=True)

@@ -1,0 +1,141 @@
+"""Narrows answers to what a shell script can do, and names all that is left out."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from wizard.interview.interview import Interview
+from wizard.model.errors import BadInput
+from wizard.model.machine import Machine
+from wizard.model.results import Finding, Result
+from wizard.model.setup import Setup
+from wizard.model.step import Step
+from wizard.plan.builds import Build
+from wizard.plan.plan import Plan
+from wizard.portable.target import as_built_for, require_compiler
+from wizard.probe.compiler import compiler
+
+MOST_STEPS = 10_000
+
+
+@dataclass(frozen=True)
+class BundledStep:
+    step: Step
+    setup: Setup
+    pending: Result
+
+
+@dataclass(frozen=True)
+class BundlePlan:
+    plan: Plan
+    notes: Sequence[Finding]
+    scratch_given: bool
+
+
+def left_out(what: str, why: str) -> Finding:
+    return Finding("left-out", f"The bundle leaves out {what}: {why}.")
+
+
+def plan_bundle(
+    machine: Machine, given: Mapping[str, object], overrides: Mapping[str, object], *, offline: bool
+) -> BundlePlan:
+    changes = dict(overrides)
+
+    def ask() -> Interview:
+        return Interview(machine, given, overrides=changes, offline=offline, local=False, static=True)
+
+    cc = str({**given, **overrides}.get("cc", "auto"))
+    chosen = compiler("" if cc.lower() == "auto" else cc)
+    machine = as_built_for(machine, chosen)
+    changes["cc"] = shlex.join(chosen.command)
+    interview = ask()
+    notes = list(_blind_spots(interview.machine))
+    for key, value, note in _narrowings(interview):
+        changes[key] = value
+        notes += [note] if note else []
+    interview = ask()
+    for variant in interview.request.variants:
+        require_compiler(interview.request.setup("", variant).compiler, interview.machine.arch)
+
+    reasons = {build.suite.name: _why_not(build) for build in interview.plan().builds}
+    dropped = [left_out(name, why) for name, why in reasons.items() if why]
+    changes["suites"] = [name for name, why in reasons.items() if not why]
+    if not changes["suites"]:
+        raise BadInput("\n  ".join(["nothing is left to bundle:", *(note.message for note in dropped)]))
+    plan = ask().plan()
+    plan.require_needs()
+    if len(plan.steps) > MOST_STEPS:
+        raise BadInput(f"a bundle holds at most {MOST_STEPS:,} steps; lower repeat, or choose fewer variants")
+    return BundlePlan(plan, [*notes, *dropped, *_step_notes(plan)], "scratch" in interview.given_values())
+
+
+def _blind_spots(machine: Machine) -> Iterator[Finding]:
+    known = {
+        "caches": machine.sizing_cache_bytes,
+        "memory": machine.available_bytes or machine.memory_bytes,
+        "CPUs": machine.logical_cpus,
+    }
+    if unknown := [name for name, value in known.items() if not value]:
+        yield Finding(
+            "safe-defaults",
+            f"Nothing is known of the board's {', '.join(unknown)}, so suggested sizes are safe defaults; "
+            "give bundle --facts, --sysroot or machine.* answers to fit them.",
+        )
+
+
+def _narrowings(interview: Interview) -> Iterator[tuple[str, object, Finding | None]]:
+    """Each answer that must change, its new value, and what to tell the user."""
+    given = interview.given_values()
+    if loads := [load for load in interview.answers["loads"].value if load != "idle"]:
+        yield "loads", ["idle"], left_out(f"the loads {', '.join(loads)}", "it measures an idle board only")
+    for key in given:
+        if key.startswith("tuning.") and given[key] != interview.answers[key].suggestion.value:
+            yield key, "auto", left_out(key, "it changes no setting of the board and waits for nothing")
+    if given.get("until_stable"):
+        yield "until_stable", 0, left_out("until_stable", "it repeats a fixed number of times")
+    variants = interview.answers["variants"].value
+    kept = [variant for variant in variants if not variant.get("profile") and not variant.get("preload")]
+    if names := [variant["name"] for variant in variants if variant not in kept]:
+        why = "profiling needs the runner, and a static program takes no preload"
+        yield "variants", kept, left_out(f"the variants {', '.join(names)}", why)
+
+
+def _why_not(build: Build) -> str | None:
+    suite = build.suite
+    if not suite.repeats:
+        return "its tests need the runner to contain, watch and rerun them"
+    if not build.setup.source.is_built:
+        built = next((source.kind for source in suite.sources if source.is_built), None)
+        cure = f"; set {suite.name}.source to {built} to build it for the board" if built else ""
+        return f"the installed program is this PC's{cure}"
+    if consent := next((need.consent for need in suite.needs(build.setup) if need.consent), None):
+        return f"it needs --allow {consent}, which is checked only on the machine that runs it"
+    return None
+
+
+def _why_not_step(step: Step) -> str | None:
+    return step.skip or ("run.sh cannot drop root's rights for it" if step.unprivileged else None)
+
+
+def _step_notes(plan: Plan) -> Iterator[Finding]:
+    keys_by_reason: dict[tuple[str, str], dict[str, None]] = {}
+    for planned in plan.rounds:
+        for step in () if planned.cell.is_build else planned.steps:
+            if why := _why_not_step(step):
+                keys_by_reason.setdefault((planned.cell.suite.name, why), {})[step.key] = None
+    for (suite, why), keys in keys_by_reason.items():
+        yield left_out(f"{suite} {', '.join(keys)}", why)
+    for suite in dict.fromkeys(cell.suite.name for cell in plan.cells if cell.later_seconds):
+        yield left_out(f"the later rounds of {suite}", "they depend on the results of the first")
+
+
+def bundled_steps(plan: Plan) -> list[BundledStep]:
+    return [
+        BundledStep(step, planned.cell.setup, pending)
+        for planned in plan.rounds
+        if not planned.cell.is_build
+        for step, pending in zip(planned.steps, planned.pending)
+        if not _why_not_step(step)
+    ]

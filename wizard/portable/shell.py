@@ -1,0 +1,106 @@
+"""Writes one step as a POSIX shell script. Every word is quoted, so answers stay text."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from wizard.model.setup import Setup
+from wizard.model.step import Argv, Step
+
+
+def kit_folder(setup: Setup) -> str:
+    """Where a build's programs go in the bundle."""
+    return f"bin/{setup.suite}/{plain_name(setup.variant.name)}"
+
+
+def plain_name(text: str) -> str:
+    """Safe as a file name and as a LAVA test case."""
+    return re.sub(r"[^\w.+-]|^\.", "_", text, flags=re.ASCII)
+
+
+def _commands(step: Step) -> list[Argv]:
+    return [*step.before, *(server.argv for server in step.servers), step.argv, *step.then, *step.after]
+
+
+def built_files(step: Step, setup: Setup) -> set[Path]:
+    """The files and folders of the build that this step names."""
+    words = [word for argv in _commands(step) for word in argv]
+    texts = [*words, step.cwd or "", step.stdin, *step.files.values(), *filter(None, step.env.values())]
+    mention = re.compile(re.escape(str(setup.build_dir)) + r"(?:/[\w.+/-]*)?")
+    return {Path(path) for text in texts for path in mention.findall(str(text))}
+
+
+def typed_commands(step: Step, setup: Setup) -> list[str] | None:
+    """The step for a system with no shell, or None if it takes more than starting our programs."""
+    if step.before or step.servers or step.files or step.stdin or step.collect or step.temporary:
+        return None
+    commands = [[str(word) for word in argv] for argv in (step.argv, *step.then)]
+    if not all(command[0].startswith(str(setup.build_dir)) for command in commands):
+        return None
+    places = {setup.build_dir: kit_folder(setup), step.scratch or setup.scratch: "."}
+    for path, name in places.items():
+        commands = [[word.replace(str(path), name) for word in command] for command in commands]
+    return [shlex.join(command) for command in commands]
+
+
+class _Writer:
+    def __init__(self, step: Step, setup: Setup) -> None:
+        self.step, self.setup = step, setup
+        self.places = {
+            str(setup.build_dir): f'"$kit"/{kit_folder(setup)}',
+            str(setup.scratch): '"$work"/scratch',
+            str(step.scratch or setup.scratch): '"$scratch"',
+        }
+
+    def word(self, text: str | Path) -> str:
+        pieces = re.split(f"({'|'.join(map(re.escape, self.places))})", str(text))
+        return "".join(self.places.get(piece) or shlex.quote(piece) for piece in pieces if piece) or "''"
+
+    def board_program(self, argv: Argv) -> str | None:
+        """The name of a program that the board must have. Where the PC keeps it says nothing."""
+        program = str(argv[0])
+        if program.startswith(tuple(self.places)) or ("/" in program and not program.startswith("/")):
+            return None
+        return Path(program).name
+
+    def command(self, argv: Argv) -> str:
+        program = self.board_program(argv)
+        first = shlex.quote(program) if program else f"$BENCHWIZ_EXEC {self.word(argv[0])}"
+        return " ".join([first, *map(self.word, argv[1:])])
+
+    def lines(self) -> Iterator[str]:
+        step = self.step
+        yield '. "$1/steps/common.sh"'
+        for program in dict.fromkeys(filter(None, map(self.board_program, _commands(step)))):
+            yield f"need {shlex.quote(program)}"
+        if step.scratch and step.scratch != self.setup.scratch:
+            yield f"scratch_in {shlex.quote(str(step.scratch.parent))}"
+        yield from (f"claim {self.word(path)}" for path in step.temporary)
+        yield f"enter {self.word(step.cwd or step.scratch or self.setup.scratch)}"
+        yield from (f"write_file {shlex.quote(name)} {self.word(text)}" for name, text in step.files.items())
+        # Set by env for each command, so that no variable of the user's can steer this script.
+        env = {**self.setup.variant.env, **step.env}
+        yield from (f"unset {name}" for name, value in env.items() if value is None)
+        pairs = [self.word(f"{name}={value}") for name, value in env.items() if value is not None]
+        start = " ".join(["env", *pairs, ""]) if pairs else ""
+        tidying = [f"aside {start}{self.command(argv)}" for argv in step.after]
+        tidying += (f"collect {shlex.quote(name)}" for name in step.collect)
+        if tidying:
+            yield from ("tidy() {", *(f"\t{line}" for line in tidying), "}")
+        yield from (f"prepare {start}{self.command(argv)}" for argv in step.before)
+        for server in step.servers:
+            protocol = "udp" if server.udp else "tcp"
+            yield f"serve {protocol} {server.port or 0} {start}{self.command(server.argv)}"
+        if step.stdin:
+            yield f"input={self.word(step.stdin)}"
+        if step.ok_statuses != (0,):
+            yield f"accepted='{' '.join(map(str, step.ok_statuses or ['any']))}'"
+        yield from (f"measure {start}{self.command(argv)}" for argv in (step.argv, *step.then))
+        yield "finish"
+
+
+def step_script(step: Step, setup: Setup) -> str:
+    return "\n".join(_Writer(step, setup).lines()) + "\n"
