@@ -12,9 +12,9 @@ from .questions import DISKS, PLACEMENT
 from .room import disk_bytes
 
 DEFAULT_CFLAGS = "-O"
-# What the stock probes find on Linux. gnu89 is the dialect that lmbench is written in.
+# What the stock probes find on Linux.
 _FIXED_FLAGS = (
-    *("-std=gnu89", "-w", "-D_FILE_OFFSET_BITS=64", "-DRUSAGE", "-DHAVE_uint", "-DHAVE_int64_t"),
+    *("-w", "-D_FILE_OFFSET_BITS=64", "-DRUSAGE", "-DHAVE_uint", "-DHAVE_int64_t"),
     *("-DHAVE_socklen_t", "-DHAVE_DRAND48", "-DHAVE_SCHED_SETAFFINITY", "-Isrc"),
 )
 _NO_RPC = "-Ibenchwiz/no_rpc"
@@ -49,7 +49,8 @@ def rpc_flags(setup: Setup) -> Sequence[str] | None:
 
 
 def build(setup: Setup) -> Iterator[Step]:
-    compile_ = [*setup.compiler.command, *_FIXED_FLAGS, *setup.cflags(DEFAULT_CFLAGS)]
+    # lmbench is not valid in later dialects, so this one wins over a variant's.
+    compile_ = [*setup.compiler.command, *_FIXED_FLAGS, *setup.cflags(DEFAULT_CFLAGS), "-std=gnu89"]
     seconds = 3.0 if is_slow(setup) else 0.25
 
     def step(key: str, title: str, commands: Sequence[Argv]) -> Step:

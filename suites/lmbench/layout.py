@@ -151,7 +151,7 @@ LAYOUTS = (
     ),
     MEMORY,
 )
-SETTINGS = {"mhz": "MHz", "line_size": "B", "copies": "copies"}
+SETTINGS = {"mhz": "MHz", "line_size": "B", "copies": ""}
 CELL_UNITS = {
     **{column.name: layout.unit for layout in LAYOUTS for column in layout.columns},
     **SETTINGS,

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wizard.api import Finding, LogMarks, Metric, Output, Parsed
 
 from . import raw, summary
 from .raw_blocks import HEADING
-from .raw_lines import FILE_SYSTEM_ROW, RESULT_START, is_result
+from .raw_lines import FILE_SYSTEM_ROW, NO_HELLO, RESULT_START, is_result
 from .sweeps import RANDOM_HEADING, STRIDED_HEADING, heading_of, mb_of
 
 _FIRST = rf"{raw.BANNER}|{summary.BANNER}"
@@ -24,9 +25,20 @@ def parse(output: Output) -> Iterator[Parsed]:
     if output.key == "http":
         # The first pass only warms the caches.
         del found[: sum(isinstance(item, Metric) for item in found) > 1]
-    yield from found
+    yield from _without_hello(found) if NO_HELLO in output.lines else found
     if not output.key:
         yield from summary.read_summary(output.lines)
     cut = output.text.rpartition("\n")[2].strip()
-    if is_result(cut) or re.match(r"[\d.]+ [\d.]+$|\S{1,9} +Linux +\d", cut):
+    if (cut and output.key) or is_result(cut) or re.match(r"[\d.]+ [\d.]+$|\S{1,9} +Linux +\d", cut):
         yield Finding("truncated", "lmbench's output ends in the middle of a line, which is left out.")
+
+
+def _without_hello(found: list[Parsed]) -> Iterator[Parsed]:
+    why = "lat_proc's test program does not start, as under an emulator"
+    for item in found:
+        if isinstance(item, Metric) and item.name in ("exec", "shell"):
+            item = replace(item, not_comparable=why)
+        yield item
+    yield Finding(
+        "not-comparable", f"{why}, so the exec and sh figures are only the time that it takes to fail."
+    )

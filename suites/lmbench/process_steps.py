@@ -11,6 +11,7 @@ from wizard.api import Step
 
 from .calls import Calls
 from .questions import scratch
+from .raw_lines import NO_HELLO
 
 _HELLO = Path("/tmp/hello")  # lat_proc has this name built in
 _RING_SIZES = ("2", "4", "8", "16", "24", "32", "64", "96")
@@ -65,8 +66,9 @@ def _processes(calls: Calls) -> Step:
     commands = [calls.parallel("lat_proc", kind) for kind in ("fork", "exec", "shell")]
     # Where hello cannot run, as on a noexec /tmp, lat_proc times the failure and reports that.
     runnable = 'test -x "$0" || { echo "$0 cannot be run: is /tmp mounted noexec?"; exit 1; }'
+    starts = ["sh", "-c", f'"$0" >/dev/null 2>&1 || echo "{NO_HELLO}"', _HELLO]
     return replace(
-        calls.step("processes", "fork, exec and sh", commands),
+        calls.step("processes", "fork, exec and sh", [*commands, starts]),
         before=[["cp", calls.path("hello"), _HELLO], ["sh", "-c", runnable, _HELLO]],
         temporary=[_HELLO],
     )

@@ -96,7 +96,7 @@ def _sweep(block: Block, sweep: Sweep) -> Iterator[Metric | Finding]:
         yield Finding(
             "impossible-value",
             f"par_mem reported more parallel loads than its {MOST_CHAINS} chains allow, so those rows are "
-            "left out; run it on a quieter machine or raise lmbench.enough.",
+            "left out; use a quieter machine and a range well past the caches.",
         )
     if len(points) >= _FEWEST_CURVE_POINTS:
         yield from _curve(sweep.name, points, sweep.unit, {})

@@ -10,6 +10,7 @@ from wizard.api import Metric
 from .layout import metric
 
 NUMBER = r"\d{1,15}(?:\.\d{1,12})?"
+NO_HELLO = "hello does not start"  # our own line, after lat_proc's
 _PLAIN = {
     "Simple syscall": "null_call",
     "Simple read": "null_read",

@@ -20,7 +20,7 @@ _SILENT_STEPS = {
     "ops": "the timing came out as zero, as when the compiler removes the loop; build with gcc -O",
     "tlb": "lmbench found no TLB effect in this range",
     "mem-parallelism": "par_mem gave an impossible value",
-    "remote-latency": "the program gave no value; RPC needs rpcbind there and libtirpc here",
+    "remote-latency": "RPC needs libtirpc here and rpcbind there",
     "ctx": "the switch took less than the overhead that lmbench subtracts",
     "signals": "it took less than the overhead that lmbench subtracts",
     "settings": "it is unknown",
@@ -56,15 +56,8 @@ def _table(
 ) -> Table:
     names = _row_names(rows)
     header = [column.header for column in columns]
-    cells = [
-        [_show(row.values[c.name].value) if c.name in row.values else "" for c in columns] for row in rows
-    ]
-    blanks: dict[str, dict[str, None]] = {}
-    for row in rows:
-        for column in columns:
-            if column.name not in row.values:
-                blanks.setdefault(_why_blank(setup, column, row, results), {})[column.header] = None
-    notes = [f"{', '.join(headers)} blank: {why}." for why, headers in blanks.items()]
+    cells = [[_show(row.values[c.name]) if c.name in row.values else "" for c in columns] for row in rows]
+    notes = list(_blank_notes(setup, columns, rows, results))
     if layout is MEMORY:
         header.append("guesses")
         cells = [[*line, _guess(row)] for line, row in zip(cells, rows)]
@@ -76,6 +69,22 @@ def _table(
     return Table(layout.title + _DIRECTIONS.get(layout.unit, ""), header, cells, notes)
 
 
+def _blank_notes(
+    setup: Setup, columns: list[Column], rows: list[_Row], results: Sequence[Result]
+) -> Iterator[str]:
+    owners: dict[tuple[str, str], list[str]] = {}
+    for name, row in zip(_row_names(rows), rows):
+        headers: dict[str, list[str]] = {}
+        for column in columns:
+            if column.name not in row.values:
+                headers.setdefault(_why_blank(setup, column, row, results), []).append(column.header)
+        for why, blank in headers.items():
+            owners.setdefault((", ".join(blank), why), []).append(name)
+    for (blank_headers, why), names in owners.items():
+        where = f" for {', '.join(names)}" if len(names) < len(rows) else ""
+        yield f"{blank_headers} blank{where}: {why}."
+
+
 def _row_names(rows: Sequence[_Row]) -> list[str]:
     """Only what tells the rows apart, and the peer or disk that a row is about."""
     keys = dict.fromkeys(key for row in rows for key in row.labels)
@@ -83,8 +92,9 @@ def _row_names(rows: Sequence[_Row]) -> list[str]:
     return [" ".join(str(row.labels[key]) for key in telling if key in row.labels) for row in rows]
 
 
-def _show(value: float) -> str:
-    return f"{value:.0f}" if value >= 1000 else f"{value:.4g}" if value >= 1 else f"{value:.3g}"
+def _show(metric: Metric) -> str:
+    is_count = metric.better is None
+    return f"{metric.value:.0f}" if is_count or metric.value >= 99.95 else f"{metric.value:#.3g}"
 
 
 def _results_of(column: Column, results: Sequence[Result]) -> list[Result]:
@@ -104,6 +114,8 @@ def _why_blank(setup: Setup, column: Column, row: _Row, results: Sequence[Result
     if result.status != "ok":
         what = {"skipped": "skipped", "timeout": "the step timed out"}.get(result.status, "the step failed")
         return f"{what}; {result.reason.rstrip('.')}" if result.reason else what
+    if complaint := next((finding for finding in result.findings if finding.code == "tool-error"), None):
+        return complaint.message
     return next((why for step, why in _SILENT_STEPS.items() if column.step.startswith(step)), _NO_VALUE)
 
 
@@ -128,7 +140,7 @@ def _memory_notes(setup: Setup) -> Iterator[str]:
 
 def _others(rows: Sequence[_Row]) -> Iterator[Table]:
     lines = [
-        [f"{metric.name} {name}".strip(), _show(metric.value), metric.unit]
+        [f"{metric.name} {name}".strip(), _show(metric), metric.unit]
         for name, row in zip(_row_names(rows), rows)
         for metric in row.values.values()
         if metric.name not in CELL_UNITS and metric.name not in ("null_read", "null_write")

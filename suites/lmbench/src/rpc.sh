@@ -21,5 +21,11 @@ fi
 await 100000 "rpcbind does not answer; start it, or leave out the rpc group"
 "$lat_rpc" -s
 await 404040 "lat_rpc's server did not register with rpcbind"
-"$lat_rpc" -P "$copies" -p udp localhost
-"$lat_rpc" -P "$copies" -p tcp localhost
+for protocol in udp tcp; do
+	# One call that takes over 25 ms ends the client, which then still exits with 0.
+	for attempt in 1 2 3 4 5; do
+		said=$("$lat_rpc" -P "$copies" -p $protocol localhost 2>&1)
+		case $said in *microseconds) break ;; esac
+	done
+	echo "$said"
+done
