@@ -115,7 +115,7 @@ def _table(title: str, rows: Sequence[_Row], notes: Sequence[str] = ()) -> Table
         for row, found in zip(rows, labels)
     ]
     for row, cells in zip(rows, body):
-        cells[0] += " *" if row["max"].not_comparable else ""
+        cells[0 if names else -1] += " *" if row["max"].not_comparable else ""
     return Table(title, [*names, *(name.replace("_over_", "/") for name in columns)], body, notes)
 
 

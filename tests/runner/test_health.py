@@ -222,6 +222,13 @@ def test_a_warning_is_attached_to_its_own_step_only(system):
     assert begin(system)() == ("clean", [], [])
 
 
+def test_what_programs_write_to_the_kernel_s_log_is_left_out(system):
+    end = begin(system)
+    system.log("kirk[812]: abort01: start", level=12)
+    system.log("LTP: starting abort01", level=12)
+    assert end() == ("clean", [], [])
+
+
 def test_routine_messages_are_kept_but_disturb_nothing(system):
     end = begin(system)
     system.log("eth0: link becomes ready", level=6)

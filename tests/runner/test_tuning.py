@@ -109,6 +109,7 @@ def test_a_wait_can_be_skipped_and_has_a_limit(system, undo):
     assert finding.code == "wait-expired" and "70 C" in finding.message
 
 
+@pytest.mark.real
 def test_a_whole_run_drops_caches_reports_and_restores(user, system):
     require_root()
     user.env["BENCHWIZ_SYSTEM_ROOT"] = str(system.root)
@@ -122,6 +123,7 @@ def test_a_whole_run_drops_caches_reports_and_restores(user, system):
     assert (settings(system), system.read(DROP_CACHES)) == (AS_FOUND, "3")
 
 
+@pytest.mark.real
 def test_settings_come_back_after_sigkill(user, system):
     require_root()
     user.env["BENCHWIZ_SYSTEM_ROOT"] = str(system.root)
@@ -132,6 +134,7 @@ def test_settings_come_back_after_sigkill(user, system):
     wait_for(lambda: settings(system) == AS_FOUND)
 
 
+@pytest.mark.real
 def test_pinned_repeats_go_on_until_stable_or_the_cap(user):
     cpu = max(os.sched_getaffinity(0))
     run = user.replay(f"pin = {cpu}\nuntil_stable = 4\n" + TINY_STREAM)

@@ -17,6 +17,8 @@ _WARNING = 4
 _RECORD = re.compile(r"(?m)^(\d+),\d+,\d+,[^;\n]*;(.*)")
 _FAULT = re.compile(r"segfault|unhandled signal|unhandled .*fault|general protection|traps: |throttl")
 _FIREWALL = re.compile(r"\bIN=\S* OUT=")
+# systemd, kirk and LTP keep their own diaries in the kernel's log, at the level of warnings.
+_PROGRAM_LOG = re.compile(r"\S+\[\d+\]: |LTP: ")
 _TAINTS = {
     0: "a proprietary module",
     4: "a machine check",
@@ -46,6 +48,8 @@ class KernelLog:
         troubles: list[str] = []
         for priority, escaped in _RECORD.findall(b"".join(self._records()).decode(errors="replace")):
             text = printable(escaped)
+            if int(priority) >> 3 and _PROGRAM_LOG.match(text):
+                continue
             # Tests provoke faults in their own processes on purpose.
             is_trouble = int(priority) & 7 <= _WARNING or (measuring and _FAULT.search(text))
             if is_trouble and not _FIREWALL.search(text) and text.strip("-[] ") != "cut here":

@@ -12,6 +12,7 @@ from wizard.api import Fact, Finding, Metric, Output
 from wizard.suites.cyclictest import SUITE
 
 LOGS = {path.stem: path.read_text() for path in Path(__file__).with_name("logs").glob("*.txt")}
+LOGS["json"] = Path(__file__).with_name("captured").joinpath("500-loops.txt").read_text()
 LINE = "T: 0 (  771) P:90 I:1000 C:   5000 Min:      4 Act:    6 Avg:    7 Max:     142\n"
 SPARSE = """\
 # Histogram
