@@ -23,7 +23,7 @@ def guard(run: Path, journal: int) -> None:
     # Blocked, not ignored, so that the runner and its steps do not inherit deafness.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
     undo = Undo.begin(run)
-    if not (runner := os.fork()):
+    if not (runner := processes.fork_tied()):
         from wizard.runner.lifetime import live  # after the fork, so that the guard stays small
 
         live(run, journal, undo)

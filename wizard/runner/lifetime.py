@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 import sys
 import traceback
 from pathlib import Path
@@ -28,7 +27,6 @@ def live(run: Path, journal: int, undo: Undo) -> None:
     """Standard input holds the Job. Closing standard output tells the launcher that the run has started."""
     processes.adopt_orphans()
     inbox = Inbox()
-    processes.signal_when_parent_dies(signal.SIGTERM)
     header, job, recorder = read_header(run), Job.decode(sys.stdin.buffer.read()), Recorder(run, journal)
     request = Request(header.machine, header.answers, job.sources, allowed=job.allowed, run_id=header.id)
     executor = Executor(request.setup(), recorder, undo, inbox)

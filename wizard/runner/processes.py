@@ -27,8 +27,14 @@ def adopt_orphans() -> None:
     libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def signal_when_parent_dies(number: int) -> None:
-    libc.prctl(_PR_SET_PDEATHSIG, int(number), 0, 0, 0)
+def fork_tied() -> int:
+    """Forks a child that gets SIGTERM when this process dies."""
+    parent = os.getpid()
+    if not (pid := os.fork()):
+        libc.prctl(_PR_SET_PDEATHSIG, int(signal.SIGTERM), 0, 0, 0)
+        if os.getppid() != parent:
+            os.kill(os.getpid(), signal.SIGTERM)
+    return pid
 
 
 def read_process(pid: int) -> Process | None:

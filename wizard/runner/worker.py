@@ -59,7 +59,7 @@ def start_worker(task: Task) -> tuple[int, int]:
     read, write = os.pipe()
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     try:
-        if not (pid := os.fork()):
+        if not (pid := processes.fork_tied()):
             try:
                 os.write(write, json.dumps(_Worker(task).run()).encode())
             finally:
@@ -103,7 +103,6 @@ class _Worker:
         signal.signal(signal.SIGTERM, _end_step)
         os.setsid()
         processes.adopt_orphans()
-        processes.signal_when_parent_dies(signal.SIGTERM)
         resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
         try:
             with self.task.log.open("wb", buffering=0) as log:
