@@ -52,7 +52,7 @@ class Suite:
     check: Callable[[Setup, Sequence[Result]], Iterable[Finding | Metric]] = nothing
     # Tables in the tool's own layout, from pooled metrics. They replace the general table.
     tables: Callable[[Setup, Sequence[Metric], Sequence[Result]], Iterable[Table]] = nothing
-    # Files for the run folder, as (name, text), from one cell's results and their output.
+    # Files for the run folder, as (name, text), from one cell's results and their output (none for tests).
     exports: Callable[[Setup, Sequence[tuple[Result, Output]]], Iterable[tuple[str, str]]] = nothing
     # The tool's own configuration file as answers by dotted key; None if the text is not one.
     read_config: Callable[[str], Mapping[str, object] | None] | None = None

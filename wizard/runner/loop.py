@@ -150,7 +150,9 @@ class Loop:
 
     def _export(self, cell: Cell) -> None:
         if cell.suite.exports is not nothing:
-            outputs = [(result, self._output(result)) for result in self._done(cell).values()]
+            # Thousands of tests' logs would not fit the runner's memory.
+            results = self._done(cell).values()
+            outputs = [(each, Output("") if each.role == "test" else self._output(each)) for each in results]
             for name, text in cell.suite.exports(cell.setup, outputs):
                 write_whole(self._recorder.run / "exports" / cell.id / name, text)
 

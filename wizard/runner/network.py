@@ -13,6 +13,7 @@ from pathlib import Path
 from wizard.runner.processes import libc
 
 _CLONE_NEWNET = 0x40000000
+_CLONE_NEWIPC = 0x08000000
 _CLONE_NEWUSER = 0x10000000
 _SIOCSIFFLAGS = 0x8914
 _IFF_UP = 0x1
@@ -28,6 +29,7 @@ def enter_private_network() -> None:
         Path("/proc/self/setgroups").write_text("deny")
         Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
         Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
+    libc.unshare(_CLONE_NEWIPC)  # where the kernel has it, System V objects then go with the step
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as control:
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
 

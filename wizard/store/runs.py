@@ -161,7 +161,8 @@ def save_imported(
             (run / log).parent.mkdir(parents=True, exist_ok=True)
             (run / log).write_text(text, encoding="utf-8")
             journal.append("step-finished", result=to_json(dataclasses.replace(result, log=log)))
-        journal.append("ended", status="complete", reason=None, sync=True)
+        status = "failed" if any(result.failed for result in results) else "complete"
+        journal.append("ended", status=status, reason=None, sync=True)
         write_header(run, header)
     finally:
         os.close(descriptor)
