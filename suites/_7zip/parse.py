@@ -39,8 +39,8 @@ def _idle_threads(usage: float, threads: Label | None, output: Output) -> Iterat
     if isinstance(threads, int) and unloaded and usage < _BUSY_SHARE * 100 * threads:
         yield Finding(
             "threads-idle",
-            f"7-Zip got {usage:.0f}% of one CPU where it wanted {100 * threads}%; look for other load, a CPU limit, "
-            "swapping, or more threads than CPUs.",
+            f"7-Zip got {usage:.0f}% of one CPU where it wanted {100 * threads}%; look for other load, "
+            "a CPU limit, swapping, or more threads than CPUs.",
         )
 
 

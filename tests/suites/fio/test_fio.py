@@ -1,0 +1,135 @@
+import json
+import re
+
+import pytest
+
+from tests.support.machines import D1, SG2042, TINY
+from tests.support.recipes import (
+    SUITE_TESTS,
+    Reading,
+    built_run,
+    captured,
+    each_download,
+    interview_for,
+    problems_of,
+    steps_of,
+    values_of,
+)
+from tests.support.user import require
+from wizard.model.text import GIB, MIB
+
+JSON = captured("fio", "randrw-4k-jobs-10-depth-10")
+JOB = json.loads(JSON)["jobs"][0]
+TEXT = (SUITE_TESTS / "fio/logs/text-report.txt").read_text()
+SMALL = 'suites = ["fio"]\n[fio]\nsize = "4M"\nseconds = 1\nblock_sizes = ["4K"]\njobs = [2]\n'
+
+
+def document(*jobs):
+    return json.dumps({"fio version": "fio-3.33", "jobs": jobs}, indent=2) + "\n"
+
+
+def test_json_after_a_note_gives_both_directions():
+    log = Reading("fio", "note: both iodepth >= 1 and synchronous I/O engine are selected {\n" + JSON)
+    assert (
+        log.value("read_bandwidth", pattern="randrw", block_size="4k", jobs=10, depth=10) == JOB["read"]["bw"]
+    )
+    assert log.value("write_latency_p99") == JOB["write"]["clat_ns"]["percentile"]["99.000000"] / 1000
+    assert not log.all("trim_iops") and log.facts == {"version": "3.33"} and not log.findings
+
+
+def test_of_several_documents_the_last_counts():
+    early = {**JOB, "read": {**JOB["read"], "bw": 1}}
+    assert Reading("fio", document(early) + JSON).value("read_bandwidth") == JOB["read"]["bw"]
+
+
+def test_jobs_that_report_alone_are_added_up_without_percentiles():
+    log = Reading("fio", document(JOB, JOB))
+    assert log.value("read_bandwidth", jobs=2) == 2 * JOB["read"]["bw"] and not log.all("read_latency_p99")
+
+
+def test_an_io_error_fails_the_run_though_the_json_is_whole():
+    log = Reading("fio", document({**JOB, "error": 5}), key="randrw")
+    assert log.findings["io-error"].fails and all(metric.not_comparable for metric in log.metrics)
+
+
+def test_a_missing_engine_is_named():
+    log = Reading("fio", "fio: engine libaio not loadable\n", key="read")
+    assert "lacks the engine libaio" in log.findings["truncated"].message
+
+
+def test_the_text_report_is_scaled_to_fixed_units():
+    log = Reading("fio", TEXT)
+    assert log.value("read_iops", pattern="randrw", block_size="4k", jobs=2, depth=4) == 28000
+    assert (log.value("write_bandwidth"), log.value("write_latency_p99")) == (110 * 1024, 1123)
+    in_milliseconds = Reading("fio", TEXT.replace("percentiles (usec)", "percentiles (msec)"))
+    assert in_milliseconds.value("read_latency_p50") == 101_000 and not log.findings
+
+
+def test_two_text_reports_stay_apart():
+    log = Reading("fio", TEXT + TEXT.replace("4096B", "1024KiB"))
+    assert [metric.labels["block_size"] for metric in log.all("read_iops")] == ["4k", "1M"]
+
+
+def test_an_old_text_report():
+    log = Reading(
+        "fio",
+        "a: (groupid=0, jobs=1): err= 0: pid=9\n  read : io=9MB, bw=2,048KB/s, iops=1,512 , runt=4msec\n",
+    )
+    assert (log.value("read_bandwidth"), log.value("read_iops")) == (
+        2048,
+        1512,
+    ) and "truncated" in log.findings
+
+
+def test_the_usual_matrix_runs_on_one_file_that_is_written_first():
+    layout, *tests = steps_of(interview_for("fio", SG2042)).values()
+    assert len(tests) == 15 and "--fallocate=none" in layout.argv
+    assert all(step.before == [layout.argv] and "--time_based" in step.argv for step in tests)
+    assert [step.key for step in tests if "--rwmixread=70" in step.argv] == [
+        f"randrw-{size}-jobs-10-depth-10" for size in ("128k", "512k", "1M")
+    ]
+
+
+def test_the_file_follows_the_free_space_and_the_file_system():
+    small, usual = (interview_for("fio", machine).answers for machine in (TINY, D1))
+    assert (small["fio.size"].value, small["fio.direct"].value) == (4 * MIB, False)
+    assert (usual["fio.size"].value, usual["fio.direct"].value) == (2 * GIB, True)
+
+
+@pytest.mark.parametrize(
+    ("answers", "key", "cause"),
+    [
+        ({"size": "32G"}, "size", "room for 8 GiB"),
+        ({"block_sizes": [1000]}, "direct", "multiples of 512"),
+        ({"engine": "psync", "depths": [8]}, "depths", "one request"),
+        ({"jobs": [64], "depths": [64]}, "depths", "free memory"),
+    ],
+)
+def test_answers_that_cannot_work_are_refused(answers, key, cause):
+    assert cause in problems_of(interview_for("fio", D1, **answers))[f"fio.{key}"]
+
+
+def test_an_existing_file_is_never_a_target(user):
+    photo = user.file("precious", "photo.jpg")
+    assert re.search(
+        "neither a folder nor a block", user.refusal("--answers", user.file(f'{SMALL}target = "{photo}"'))
+    )
+    assert photo.read_text() == "precious"
+
+
+@pytest.mark.real
+def test_the_installed_program_leaves_the_folder_as_it_was(user):
+    require("fio")
+    kept = user.file("precious", "a disk: b/fio.data")
+    run = user.replay(f'{SMALL}patterns = ["read", "randrw"]\ntarget = "{kept.parent}"\n')
+    iops, bandwidth = (values_of(run, f"read_{name}", "pattern") for name in ("iops", "bandwidth"))
+    assert bandwidth["read"] == pytest.approx(4 * iops["read"], rel=0.01, abs=1)
+    assert values_of(run, "write_latency_p99", "pattern").keys() == {"randrw"}
+    assert list(kept.parent.iterdir()) == [kept] and kept.read_text() == "precious"
+
+
+@pytest.mark.timeout(3600)
+@each_download
+def test_a_source_build(user, source):
+    run = built_run(user, f'{SMALL}patterns = ["read"]\nsource = "{source}"\n')
+    assert values_of(run, "read_iops")[None] > 0

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.support.machines import AM335X, D1, SG2042, TINY
+from tests.support.recipes import (
+    Reading,
+    built_run,
+    captured,
+    cross_build,
+    each_target,
+    emulated,
+    interview_for,
+    problems_of,
+    stand_in,
+    steps_of,
+    values_of,
+)
+from wizard.model.text import KIB, MIB
+
+TABLE = captured("ramspeed", "ramlat-256k")
+WHOLE_NUMBERS = "   size:  1x32  2x32  1x64  2x64 1xPTR 2xPTR 4xPTR 8xPTR\n     4k: 1 2 3 4 5 6 7 8 \n"
+
+
+def test_decimals_mean_nanoseconds_and_only_the_plain_chain_is_a_headline():
+    log = Reading("ramspeed", TABLE)
+    assert log.value("latency", chains="1xPTR", size=256 * KIB) == 104 and not log.findings
+    assert {metric.labels["chains"] for metric in log.metrics if not metric.detail} == {"1xPTR"}
+
+
+@pytest.mark.parametrize(
+    ("command", "unit"),
+    [("./ramlat -n -b 100", "MB/s"), ("./ramlat -b -n", "ns"), ("$ ./ramlat", "1/ms"), ("", "unknown")],
+)
+def test_whole_numbers_take_their_unit_from_the_command(command, unit):
+    log = Reading("ramspeed", f"{command}\n{WHOLE_NUMBERS}")
+    assert {metric.unit for metric in log.metrics} == {unit}
+    assert ("unit-unknown" in log.findings) == (unit == "unknown")
+
+
+def test_a_short_row_is_left_out():
+    log = Reading("ramspeed", TABLE + "   512k: 100.0 101.0\n")
+    assert not log.all("latency", size=512 * KIB) and "truncated" in log.findings
+
+
+def test_bare_numbers_are_rambws_only_under_its_command():
+    assert (
+        Reading("ramspeed", "7\n$ ./rambw -t 4 100 3\n900\n1000\n1200\n").value("read_bandwidth", threads=4)
+        == 1000
+    )
+    assert not Reading("ramspeed", "900\n1000\n").metrics
+
+
+@pytest.mark.parametrize(
+    ("machine", "area"),
+    [
+        (SG2042, 256 * MIB),
+        (replace(SG2042, sizing_cache_bytes=96 * MIB), 512 * MIB),
+        (D1, 64 * MIB),
+        (TINY, 16 * MIB),
+    ],
+)
+def test_the_area_leaves_the_caches_where_memory_allows(machine, area):
+    assert interview_for("ramspeed", machine).answers["ramspeed.area"].value == area
+
+
+def test_an_area_that_ramlat_cannot_align_is_refused():
+    assert "power of two" in problems_of(interview_for("ramspeed", D1, area="100M"))["ramspeed.area"]
+
+
+def test_each_thread_gets_a_power_of_two():
+    steps = steps_of(interview_for("ramspeed", SG2042, threads=[3]))
+    assert steps["rambw-threads-3"].argv[-1] == str(3 * 64 * 1024)
+
+
+def test_the_whole_path_on_a_stand_in(user):
+    run = user.replay(
+        f'suites = ["ramspeed"]\n[ramspeed]\nsource = "{stand_in("ramspeed")}"\narea = "1M"\nthreads = [1, 3]\n'
+    )
+    assert values_of(run, "read_bandwidth", "threads") == {1: 1000, 3: 3000}
+    assert max(values_of(run, "latency", "size")) == MIB
+
+
+@pytest.mark.real
+@each_target
+def test_a_cross_build_needs_no_patch(tmp_path, compiler, emulator):
+    setup = cross_build("ramspeed", AM335X, compiler, emulator, tmp_path)
+    log = Reading("ramspeed", emulated(emulator, setup.build_dir / "ramlat", "-n"))
+    assert log.value("latency", chains="1xPTR", size=4 * KIB) == 6
+
+
+@pytest.mark.internet
+@pytest.mark.timeout(3600)
+def test_the_real_programs(user):
+    run = built_run(user, 'suites = ["ramspeed"]\n')
+    plain = [m["value"] for m in run["metrics"] if m["labels"].get("chains") == "1xPTR"]
+    assert max(plain) > 5 * min(plain) > 0 and values_of(run, "read_bandwidth", "threads")[1] > 10

@@ -1,0 +1,90 @@
+import pytest
+
+from tests.support.machines import AM335X, BIG_LITTLE, SG2042, TINY
+from tests.support.recipes import (
+    Reading,
+    built_run,
+    captured,
+    cross_build,
+    each_target,
+    emulated,
+    interview_for,
+    missing_of,
+    stand_in,
+    steps_of,
+    values_of,
+)
+from tests.support.user import codes
+from wizard.model.text import MIB
+
+WHOLE = captured("tinymembench", "all")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        " standard memcpy                                      :   1400.2 MB/s",
+        " standard memcpy                                      :   1400.2 MB/s (0.5%)",
+        " libc memcpy copy                                 :   1400.2 MB/s (10, 29.4%)",
+    ],
+)
+def test_both_forks_give_one_name(row):
+    log = Reading("tinymembench", row + "\n")
+    assert log.value("memcpy") == 1400.2 and not log.findings
+
+
+def test_the_framebuffer_is_kept_apart_from_ram():
+    log = Reading(
+        "tinymembench",
+        " ARM LDP/STP copy   : 1800.0 MB/s\n ARM LDP/STP copy (from framebuffer) : 190.0 MB/s\n",
+    )
+    assert [(m.name, m.detail) for m in log.metrics] == [
+        ("arm_ldp_stp_copy", False),
+        ("arm_ldp_stp_copy_from_framebuffer", True),
+    ]
+
+
+def test_each_latency_table_has_its_pages_and_zero_is_a_figure():
+    log = Reading("tinymembench", WHOLE)
+    assert log.value("single_random_read", pages="small", size=1024) == 0
+    assert log.value("dual_random_read", pages="huge", size=64 * MIB) == 176
+
+
+def test_one_untagged_table_is_a_whole_log():
+    log = Reading("tinymembench", WHOLE[: WHOLE.rindex("block size")].replace(", [MADV_NOHUGEPAGE]", ""))
+    assert len(log.all("single_random_read", pages="default")) == 17 and not log.findings
+
+
+def test_it_is_pinned_to_a_big_core():
+    big = max(BIG_LITTLE.clusters, key=lambda cluster: cluster.max_mhz)
+    assert steps_of(interview_for("tinymembench", BIG_LITTLE))["all"].cpus == [big.cpus[0]]
+
+
+def test_a_board_too_small_for_its_buffers_is_told_so():
+    assert "68 MiB of free memory" in missing_of(interview_for("tinymembench", TINY))
+    assert "68 MiB of free memory" not in missing_of(interview_for("tinymembench", SG2042))
+
+
+def test_the_whole_path_on_a_stand_in(user):
+    run = user.replay(
+        f'suites = ["tinymembench"]\ntinymembench.source = "{stand_in("tinymembench")}"\n'
+        'machine.last_level_total_bytes = "64M"\n'
+    )
+    assert values_of(run, "memcpy") == {None: 1400.2} and "array-too-small" in codes(run)
+    assert run["steps"][-1]["facts"]["most_repeats"] == 3
+
+
+@pytest.mark.real
+@each_target
+def test_a_cross_build(tmp_path, compiler, emulator):
+    setup = cross_build("tinymembench", AM335X, compiler, emulator, tmp_path)
+    assert (
+        Reading("tinymembench", emulated(emulator, setup.build_dir / "tinymembench")).value("c_fill") == 5000
+    )
+
+
+@pytest.mark.internet
+@pytest.mark.timeout(3600)
+def test_the_real_program(user):
+    run = built_run(user, 'suites = ["tinymembench"]\n')
+    assert values_of(run, "memcpy")[None] > 10 and len(values_of(run, "single_random_read", "size")) == 17
