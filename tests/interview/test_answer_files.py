@@ -11,6 +11,7 @@ CLEAN = 'suites = ["stream"]\n[stream]\narray_size = 4000000\n'
     [
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "  \n\n\t"),
         "format = 1\n# a remark\n" + CLEAN.rstrip(),
         CLEAN.replace("[stream]", "[STREAM]").replace("array_size", "Array-Size"),
@@ -25,6 +26,7 @@ def test_files_as_people_save_them(user, saved):
     ("saved", "cause"),
     [
         ("My answers\n" + CLEAN, "line 1.*starts with #"),
+        (CLEAN.replace("= 4", "=\xa04"), r"line 3.*=\\xa04"),
         (CLEAN.encode("utf-16"), "save it as UTF-8"),
         ("format = 2\n" + CLEAN, "format = 2"),
         (CLEAN + "ARRAY_SIZE = 1\n", "stream.array_size is given twice"),
@@ -33,7 +35,7 @@ def test_files_as_people_save_them(user, saved):
         ("a = " + "[" * 20 + "]" * 20, "nested"),
         ("#" * 2_000_000, "over 1 MiB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_unreadable_files_are_named_with_the_cause(user, saved, cause):
     with pytest.raises(BadInput, match=rf"answers\.toml.*{cause}"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -20,11 +21,10 @@ DEEPEST_NESTING = 8
 def read_answers(path: Path) -> dict[str, Any]:
     """Raw values by dotted key."""
     try:
-        with path.open("rb") as file:
-            raw = file.read(LARGEST_FILE + 1)
-        if len(raw) > LARGEST_FILE:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(LARGEST_FILE + 1)
+        if len(text) > LARGEST_FILE:
             raise BadInput(f"{path} is over 1 MiB, which is too large for an answers file")
-        text = raw.decode("utf-8-sig")
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -43,9 +43,7 @@ def _read_text(text: str) -> dict[str, Any]:
         answers = _flatten(_load_toml(text))
     except tomli.TOMLDecodeError as error:
         if (config := _read_config(text)) is None:
-            raise ValueError(
-                f"not valid TOML: {error}; text needs quotes, and a remark starts with #"
-            ) from None
+            raise ValueError(_explain(error, text)) from None
         return config
     # A shell configuration in which every value is quoted is valid TOML too.
     if not any("." in key or key == "suites" for key in answers):
@@ -56,6 +54,14 @@ def _read_text(text: str) -> dict[str, Any]:
             f"format = {stated!r} is not known; this benchwiz reads format {FORMAT}, so upgrade it"
         )
     return answers
+
+
+def _explain(error: tomli.TOMLDecodeError, text: str) -> str:
+    # Shown escaped, since a curly quote or a no-break space from a web page looks right and is not.
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1][:80] if place else ""
+    cure = "text needs straight quotes, and a remark starts with #"
+    return f"not valid TOML: {error}{line and f' in {line!a}'}; {cure}"
 
 
 def _load_toml(text: str) -> dict[str, Any]:
