@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from wizard.catalog import all_suites
+from wizard.importer.bundles import merged_capture
 from wizard.importer.csv_file import LARGEST_CSV, SUITE, Layout, find_layout, read_csv
 from wizard.importer.harvest import Harvest
 from wizard.importer.lines import Line, mend, read_lines
@@ -46,11 +47,8 @@ def import_files(
         results = list(harvest.results(repeats=repeats))
         texts: Iterable[str] = harvest.texts()
         header: dict[str, Any] = {"findings": harvest.findings}
-        if len(captures) > 1:
-            raise BadInput(
-                f"these files hold the output of {len(captures)} different bundles; import each on its own"
-            )
-        for capture in captures:
+        if captures:
+            capture = merged_capture(captures)
             texts = chain(texts, (capture.texts.get(result.id, "") for result in capture.results))
             results += capture.results
             label = label or capture.label

@@ -22,7 +22,7 @@ _PREFIX = re.compile(
     rf"(?: ?>)* ?(?:(?:\[{_STAMP}\]|{_GRABSERIAL}|{_STAMP}(?: {_SYSLOG}|:| [|>])?(?= |$)) ?)?", re.ASCII
 )
 _UPTIME = re.compile(r"(?:<\d>)?\[ *\d{1,7}\.\d{3,9} ?\](?:\[ *[TC]\d+\])? ?")
-_UPTIME_WITHIN = re.compile(r"(?:<\d>)?\[(?=[ \d]{5,7}\.) *\d+\.\d{6}\](?:\[ *[TC]\d+\])? ")
+_UPTIME_WITHIN = re.compile(r"(?:<\d>)?\[ {0,6}\d{1,7}\.\d{6}\](?:\[ *[TC]\d+\])? ")
 
 
 class Line(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wizard.importer.lines import UNREADABLE, Line
-from wizard.model.results import Fact, Finding, Metric, Output, Parsed, Verdict
+from wizard.model.results import Finding, Metric, Output, Parsed, Verdict
 from wizard.model.suite import Suite
 from wizard.model.text import MIB
 
@@ -78,7 +78,11 @@ class Log:
         text = self._joined()
         parsed = self._parse(text)
         if not self._whole and _may_be_cut(self._lines):
-            parsed = _certain(parsed, self._parse(text[:-1] + "7\n"))
+            # Old versions of fio group digits with commas, and end a figure with one.
+            group = re.search(r"\d,(\d{0,3})$", text[-6:-1])
+            endings = ["7", "7" * (3 - len(group[1])) + ","] if group else ["7"]
+            longer = [self._parse(f"{text[:-1]}{ending}\n") for ending in endings]
+            parsed = _certain(parsed, longer, self._parse(text[:-1]))
         self.parsed = [item for items in self._merged(parsed).values() for item in items]
         self.parsed += self._damage_findings()
         self.text = self._beginning + text
@@ -140,24 +144,24 @@ def results_in(parsed: Iterable[Parsed]) -> list[Metric | Verdict]:
 
 
 def _may_be_cut(lines: list[str]) -> bool:
-    """Whether the last line may end inside a number. One that ends as the row above it does is whole."""
+    """Whether the last line may end inside a number. One that ends in line with the row above is whole."""
     last, above = lines[-1], lines[-2] if len(lines) > 1 else ""
     if not re.search(r"\d(?:[.,]|[eE][+-]?)?$", last[-4:]):
         return False
-    if len(above) != len(last):
+    if above[len(last) :][:1].strip() or not above[len(last) - 1 :][:1].strip():
         return True
-    endings = [re.sub(r"\d", "0", line.rpartition(" ")[2]) for line in (above, last)]
-    decimals = [ending.partition(".")[2] for ending in endings]
-    return not (endings[0] == endings[1] or decimals[0] == decimals[1] != "" or set(endings[0]) == {"="})
+    own, other = (re.sub(r"\d", "0", line[: len(last)].rpartition(" ")[2]) for line in (last, above))
+    if last[: -len(own)].endswith("  "):  # set to the right
+        return own.partition(".")[1:] != other.partition(".")[1:] and set(other) != {"="}
+    of_fixed_width = [len(word) for word in last.split()[-4:]] == [len(other)] * 4
+    return not (of_fixed_width or ("." in own and own == other))
 
 
-def _certain(parsed: list[Parsed], with_another_digit: list[Parsed]) -> list[Parsed]:
-    """What does not hang on whether the last number is whole."""
-    unchanged = set(map(repr, with_another_digit))
-    kept = [item for item in parsed if isinstance(item, Finding) or repr(item) in unchanged]
-    lost = [
-        item.name for item in parsed if not isinstance(item, (Finding, Fact)) and repr(item) not in unchanged
-    ]
+def _certain(parsed: list[Parsed], longer: list[list[Parsed]], unended: list[Parsed]) -> list[Parsed]:
+    """What more digits would not change, and what the parser itself trusts without a line end."""
+    sure = set.intersection(*(set(map(repr, items)) for items in longer)) | set(map(repr, unended))
+    kept = [item for item in parsed if isinstance(item, Finding) or repr(item) in sure]
+    lost = [item.name for item in results_in(parsed) if repr(item) not in sure]
     if lost:
         message = (
             f"The file ends in a number with no line end after it, so {lost[-1]} may be cut and is left out; "

@@ -45,7 +45,7 @@ def curves_svg(plot: Curves) -> str:
     points = [point for line in plot.series.values() for point in line]
     across = Scale.of((x for x, _ in points), sizes=plot.axis == "size")
     up = Scale.of((y for _, y in points), from_zero=True)
-    chart = _unit_square(across, up, dots_size=2.2, print_labels=True)
+    chart = _unit_square(across, up, margin_top=24, dots_size=2.2, print_labels=True)
     for line in plot.series.values():
         chart.add("", [(across.place(x), up.place(y)) for x, y in line])
     for size, name in plot.marks:
@@ -94,16 +94,16 @@ def bars_svg(plot: Bars) -> str:
     chart = _chart(pygal.HorizontalBar, height=height, range=(0, 1.02))
     chart.x_labels = [clip(one_line(row), _LONGEST_LABEL) for row in reversed(plot.rows)]
     chart.y_labels = _ticks(scale, 5)
-    for column in reversed(list(plot.series.values())):
+    for column in plot.series.values():
         chart.add("", [cell and _bar(*map(scale.place, cell)) for cell in reversed(column)])
-    return _inline(chart, reverse=len(plot.series))
+    return _inline(chart)
 
 
 def _bar(value: float, least: float, most: float) -> dict[str, Any]:
     return {"value": value, "ci": {"low": least, "high": most}} if least < most else {"value": value}
 
 
-def _inline(chart: Any, *, marks_from: int = 1000, reverse: int = 0) -> str:
+def _inline(chart: Any, *, marks_from: int = 1000) -> str:
     """Only the drawing: no script, link or identifier that the page would have to share."""
     svg = ElementTree.fromstring(chart.render())
     for element in list(svg.iter()):
@@ -113,6 +113,5 @@ def _inline(chart: Any, *, marks_from: int = 1000, reverse: int = 0) -> str:
         for word in element.get("class", "").split():
             if word.startswith("serie-"):
                 index = int(word.removeprefix("serie-"))
-                colour = reverse - 1 - index if reverse else index
-                element.set("class", "mark" if index >= marks_from else f"series colour-{colour}")
+                element.set("class", "mark" if index >= marks_from else f"series colour-{index}")
     return ElementTree.tostring(svg, encoding="unicode")

@@ -1,13 +1,15 @@
 """The Chinese wording of reports, by the English phrase and by finding code."""
 
 _WORDS = """
-    higher 越高越好; lower 越低越好; better 更好; worse 更差; unit 单位; value 数值; ratio 比值; overall 总体; in 适用于
+    higher 越高越好; lower 越低越好; better 更好; worse 更差; unit 单位; value 数值; ratio 比值
+    overall 总体; in 适用于
     pass 通过; fail 失败; broken 异常; warn 警告; skip 跳过; timeout 超时; crash 崩溃; test 测试; note 备注
     verdict 结果; verdicts 结果; changes 变化; changed 结果改变; baseline 基准; none 无; yes 是; no 否
     complete 已完成; failed 失败; stopped 已停止; interrupted 已中断; running 运行中; skipped 已跳过
     clean 无干扰; disturbed 受干扰; unknown 未知; verified 已校验; from 来源
     variant 构建变体; load 负载; threads 线程数; copies 副本数; log 日志; size 大小; count 次数
-    host 主机; board 开发板; processor 处理器; architecture 架构; CPUs CPU数量; clock 主频; caches 缓存; memory 内存
+    host 主机; board 开发板; processor 处理器; architecture 架构; CPUs CPU数量; clock 主频; caches 缓存
+    memory 内存
     distribution 发行版; kernel 内核; governor 调频策略; source 源码; version 版本; compiler 编译器
     flags 编译选项; patches 补丁; Build 编译; Run 执行; Notes 说明; Environment 测试环境; Comparison 对比
     Results 测试结果; Findings 发现的问题; Method 测试执行过程; Replay 复现方法; None. 无。
@@ -44,6 +46,7 @@ PHRASES = {
     "started on {when}": "开始于 {when}",
     "took {time}": "用时 {time}",
     "findings: {count}": "发现 {count} 个问题",
+    "And {count} more of this kind.": "另有 {count} 条同类问题。",
     "No results.": "没有结果。",
     "These results were imported from logs, which do not describe the machine.": (
         "这些结果由日志导入，日志中没有机器的信息。"
@@ -70,17 +73,19 @@ PHRASES = {
     "Patch {name}: {reason}": "补丁 {name}：{reason}",
     "What the logs tell": "日志中的信息",
     "The first {shown} of {count} test commands": "{count} 条测试命令中的前 {shown} 条",
-    "Save these answers as answers.toml, and run this command.": "将以下配置保存为 answers.toml，然后执行此命令。",
+    "Save these answers as answers.toml, and run this command.": (
+        "将以下配置保存为 answers.toml，然后执行此命令。"
+    ),
     "{runs}, compared by {label}": "{runs}，按{label}对比",
     "{runs} against the baseline {base}": "{runs} 与基准 {base} 的对比",
     "What differs": "配置差异",
-    "Nothing else that is known of the setups differs.": "已知的其他配置均相同。",
+    "No difference between the setups is known.": "未发现配置差异。",
     "geometric mean": "几何平均",
     "Ratio to {base}": "与 {base} 的比值",
     "In the mean, ratios where lower is better are inverted.": "求平均时，越低越好的项目取比值的倒数。",
     "A ratio is the value over the baseline's.": "比值为该数值除以基准的数值。",
-    "In a row, better and worse mean significant (two-sided Mann-Whitney test, p < 0.05).": (
-        "各行的“更好”和“更差”表示差异显著（双侧 Mann-Whitney 检验，p < 0.05）。"
+    "Better and worse are significant: Mann-Whitney, two-sided, p < 0.05.": (
+        "“更好”和“更差”表示差异显著（双侧 Mann-Whitney 检验，p < 0.05）。"
     ),
     "A ~ means no significant difference.": "~ 表示差异不显著。",
     "A ? means too few runs to tell it from noise; four a side are the least.": (

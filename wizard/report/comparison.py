@@ -51,13 +51,17 @@ def comparison_blocks(comparison: Comparison, style: Style, level: int = 2) -> I
     if comparison.differences:
         yield _differences(comparison.differences, names, style)
     if not comparison.differences and not comparison.run_differences:
-        yield Paragraph(style.say("Nothing else that is known of the setups differs."))
+        yield Paragraph(style.say("No difference between the setups is known."))
 
     shown = comparison.rows if style.details else scores(comparison.rows)
     means = {(mean.suite, mean.panel): mean for mean in comparison.means}
     for suite, rows in grouped(shown, lambda row: row.suite).items():
         yield Heading(suite, level)
-        for panel, part in grouped(rows, lambda row: row.panel).items():
+        panels = grouped(rows, lambda row: row.panel)
+        # One figure of several runs reads best as one table, with a row for each.
+        if len(panels) == len(rows) > 1 and len({row.baseline for row in rows}) == 1:
+            panels = {(): rows}
+        for panel, part in panels.items():
             yield from _figure_blocks(comparison, part, names, means.get((suite, panel)), style)
     yield from _verdict_blocks(comparison, names, style, level)
 
@@ -109,7 +113,7 @@ def _figure_blocks(
     ]
     ratios = [[_ratio(row.cells[index], style) for index in others] for row in rows]
     directions = {row.better for row in rows} - {None}
-    gains = [_mean(mean, index, directions == {"lower"}, style) for index in others]
+    gains = [_mean(mean, rows, index, style) for index in others]
     last = style.say("geometric mean")
     if any(gains) and len(directions) > 1:
         legend.append(style.say("In the mean, ratios where lower is better are inverted."))
@@ -161,21 +165,25 @@ def _ratio(cell: Cell | None, style: Style) -> str:
     if cell is None or cell.ratio is None:
         return "- !" if cell and cell.not_comparable else "-"
     shown = _show_ratio(cell.ratio)
-    if cell.not_comparable:
-        return f"{shown} !"
-    if cell.significant is False:
-        return f"{shown} ~"
-    if cell.gain is None or (shown == "1.00x" and not cell.significant):
-        return shown
-    return f"{shown} {style.say('better' if cell.gain > 1 else 'worse')}{'?' * (not cell.significant)}"
+    return f"{shown} !" if cell.not_comparable else _judged(shown, cell.gain, cell.significant, style)
 
 
-def _mean(mean: Mean | None, side: int, lower_is_better: bool, style: Style) -> str:
+def _mean(mean: Mean | None, rows: Sequence[Row], side: int, style: Style) -> str:
     gain = mean.gains[side] if mean and mean.counts[side] > 1 else None
     if gain is None:
         return ""
-    shown = _show_ratio(1 / gain if lower_is_better else gain)
-    return shown if shown == "1.00x" else f"{shown} {style.say('better' if gain > 1 else 'worse')}"
+    shown = _show_ratio(gain if any(row.better == "higher" for row in rows) else 1 / gain)
+    # The mean has no test of its own, so it claims no more than its rows do.
+    tests = {cell.significant for row in rows if (cell := row.cells[side]) and cell.gain}
+    return _judged(shown, gain, True if True in tests else False if tests == {False} else None, style)
+
+
+def _judged(shown: str, gain: float | None, significant: bool | None, style: Style) -> str:
+    if significant is False:
+        return f"{shown} ~"
+    if gain is None or shown == "1.00x":
+        return shown
+    return f"{shown} {style.say('better' if gain > 1 else 'worse')}{'?' * (not significant)}"
 
 
 def _legend(rows: Sequence[Row], style: Style) -> Iterator[str]:
@@ -183,9 +191,7 @@ def _legend(rows: Sequence[Row], style: Style) -> Iterator[str]:
     if cells:
         yield style.say("A ratio is the value over the baseline's.")
     if any(cell.significant for cell in cells):
-        yield style.say(
-            "In a row, better and worse mean significant (two-sided Mann-Whitney test, p < 0.05)."
-        )
+        yield style.say("Better and worse are significant: Mann-Whitney, two-sided, p < 0.05.")
     if any(cell.significant is False for cell in cells):
         yield style.say("A ~ means no significant difference.")
     if any(cell.significant is None and cell.gain for cell in cells):

@@ -127,16 +127,16 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
 
 
 def finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[Block]:
+    """A busy machine disturbs every step, so the short form gives only the first few of a kind."""
     lines = []
-    by_kind = grouped(sorted(findings, key=lambda f: not f.fails), lambda f: (f.suite, f.code))
-    for (suite, code), group in by_kind.items():
-        messages = Counter(finding.message for finding in group)
-        topic = " ".join(filter(None, [suite, f"[{code}]", _gloss(code, style)]))
-        shown = list(messages)[: None if style.details or len(messages) == 4 else 3]
-        for message in shown:
-            times = f" ({messages[message]}x)" if messages[message] > 1 else ""
-            lines.append(style.say("{topic}: {text}", topic=topic, text=message + times))
-        lines += [f"{topic}: {more}" for more in more_note(len(messages) - len(shown), style)]
+    for code, group in grouped(sorted(findings, key=lambda f: not f.fails), lambda f: f.code).items():
+        distinct = list(dict.fromkeys((finding.suite, finding.message) for finding in group))
+        most = _SHORT_LIST if group[0].fails else 3 if len(distinct) == 3 else 2
+        for suite, message in distinct if style.details else distinct[:most]:
+            topic = " ".join(filter(None, [suite, f"[{code}]", _gloss(code, style)]))
+            lines.append(style.say("{topic}: {text}", topic=topic, text=message))
+        if len(distinct) > most and not style.details:
+            lines[-1] += " " + style.say("And {count} more of this kind.", count=len(distinct) - most)
     if lines:
         yield Items(lines, warning=True)
 

@@ -1,0 +1,181 @@
+import ast
+import csv
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import tomli
+from markdown_it import MarkdownIt
+
+import wizard.report
+from tests.support import sample_logs as logs
+from tests.support.made_runs import BOARD, full_run, made_run, metric
+from wizard.analysis.compare import compare_runs
+from wizard.analysis.results import load_run
+from wizard.catalog import all_suites
+from wizard.importer.files import import_files
+from wizard.model.errors import BadInput
+from wizard.model.results import Finding, Result, Verdict
+from wizard.report.chinese import PHRASES
+from wizard.report.writing import FORMATS, write_report
+
+MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(extension, *runs, **options):
+        path = tmp_path / f"report{extension}"
+        write_report(runs or [full_run()], path, **options)
+        return path.read_text(encoding="utf-8-sig")
+
+    return write
+
+
+def test_markdown_has_all_that_a_published_report_needs(written):
+    text = written(".md", full_run("stock"), full_run("tuned", 1.1))
+    assert re.findall("(?m)^## (.*)", text)[:6] == [
+        "Environment",
+        "Comparison",
+        *(f"{part}: stock" for part in ("Results", "Findings", "Method", "Replay")),
+    ]
+    for wanted in ("6.6.1", "7303.8 ±2.5%", "1.10x better", "newly failing", "./stream 4000000", "+int x;"):
+        assert wanted in text
+    assert "as a variant of STREAM" in text
+    answers = next(token.content for token in MARKDOWN.parse(text) if token.info == "toml")
+    assert tomli.loads(answers)["stream"] == {"array_size": 4_000_000}
+
+
+def test_a_report_keeps_every_digit_that_the_tool_printed(written):
+    text = written(".md", made_run([metric("a", 14451052.2), metric("b", 40.032), metric("c", 1 / 3)]))
+    assert re.findall(r"\| [abc] +\| +(\S+)", text) == ["14451052.2", "40.032", "0.3333"]
+
+
+def test_chinese(written):
+    text = written(".md", full_run("stock"), full_run("tuned", 1.1), language="zh")
+    for wanted in (
+        "## 测试环境",
+        "越高越好",
+        "几何平均",
+        "新增失败",
+        "CPU 负载",
+        "机器上有其他程序",
+        "STREAM 的变体",
+    ):
+        assert wanted in text
+
+
+def test_every_phrase_has_its_chinese_with_the_same_fields():
+    said = {
+        node.args[0].value
+        for path in Path(wizard.report.__file__).parent.glob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "attr", "") == "say"
+        and isinstance(node.args[0], ast.Constant)
+    }
+    said |= {f"publishing of {suite.name}" for suite in all_suites() if suite.publishing}
+    assert len(said) > 50
+    assert said <= PHRASES.keys()
+    for english, chinese in PHRASES.items():
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese))
+
+
+def named(text):
+    return made_run(
+        [metric(text, 1, labels={"variant": text}), metric(text, 2, labels={"variant": "b"})],
+        text,
+        steps=[Result("1", "stream", "key", "failed", text, command=text, log_tail=["```", text])],
+        verdicts=[Verdict(text, "fail", text, suite="ltp")],
+        findings=[Finding("code", text, fails=True)],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<b>x</b> &amp;", "a | b \\| c", "[a](b) ![c](d)", "*a* _b_ `c` ~~d~~", "# a #", "1. a", "- a", "> a"],
+)
+def test_users_text_stays_text_in_markdown(written, text):
+    def shape(text):
+        tokens = MARKDOWN.parse(written(".md", named(text)))
+        inline = [child for token in tokens for child in token.children or ()]
+        assert {child.type for child in inline} == {"text"}
+        return [token.type for token in tokens], sum(text in child.content for child in inline)
+
+    assert shape(text) == shape("plain-words")
+
+
+def test_csv_has_a_row_per_result_and_runs_no_formula(written):
+    rows = list(csv.DictReader(written(".csv").splitlines()))
+    assert len(rows) == len(full_run().metrics) + len(full_run().verdicts)
+    assert [rows[0][key] for key in ("name", "threads", "value", "samples")] == ["copy", "1", "7253.9", "5"]
+    for start in ("=", "+", "-", "@", "\t=", " ="):
+        cells = {
+            cell for row in csv.reader(written(".csv", named(f"{start}SUM(1)")).splitlines()) for cell in row
+        }
+        assert {cell for cell in cells if "SUM" in cell} == {f"'{start.strip()}SUM(1)"}
+
+
+def test_an_exported_csv_imports_again(written, tmp_path):
+    written(".csv")
+    again = load_run(import_files([tmp_path / "report.csv"]))
+    rows = compare_runs([full_run(), again]).rows
+    assert [row.cells[1].ratio for row in rows if row.cells[0]] == [1] * len(full_run().metrics)
+
+
+def test_json(written):
+    assert json.loads(written(".json"))["metrics"][0]["value"] == 7253.9
+    several = json.loads(written(".json", full_run("a"), full_run("b", 2)))
+    assert (several["format"], len(several["runs"]), several["comparison"]["rows"][0]["ratios"]) == (
+        1,
+        2,
+        [1, 2],
+    )
+
+
+def test_junit(written):
+    root = ElementTree.fromstring(written(".xml"))
+    assert [root.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["6", "1", "1", "2"]
+    assert root.find(".//testcase[@name='read']/failure").text == "fio: disk full"
+    odd = ElementTree.fromstring(written(".xml", named('<a>"\0\x1b[1m\uffff&')))
+    assert odd.find(".//testcase[@classname='ltp']").get("name") == '<a>"&'
+
+
+@pytest.mark.parametrize("extension", FORMATS)
+def test_an_anonymous_report_names_no_host_address_or_user(written, extension):
+    secrets = ["lab-seven", "carol", "192.0.2.77", "2001:db8::77", "02:00:5e:10:00:01", "nas.example", "dave"]
+    told = "lab-seven: /home/carol/x, carol at 192.0.2.77. 2001:db8::77 02:00:5e:10:00:01 dave@nas.example"
+    run = replace(named(told), path=Path("/home/carol/runs/1"))
+    assert all(secret in written(extension, run) for secret in secrets)
+    text = written(extension, run, anonymous=True)
+    assert [secret for secret in secrets if secret in text] == []
+
+
+def test_anonymising_keeps_what_only_looks_like_a_name_or_an_address(written):
+    machine = replace(BOARD, hostname="riscv64", kernel="5.15.167.4")
+    hosts = [metric("fork", n, labels={"host": host}) for n, host in enumerate(("alpha", "beta"))]
+    document = json.loads(written(".json", made_run(hosts, machine=machine), anonymous=True))
+    assert [document["machine"][key] for key in ("hostname", "arch", "kernel")] == [
+        None,
+        "riscv64",
+        "5.15.167.4",
+    ]
+    assert [figure["labels"]["host"] for figure in document["metrics"]] == ["host-2", "host-3"]
+
+
+def test_runs_with_nothing_in_common_still_make_a_report(written):
+    runs = [made_run([metric("a", 1)], "one"), made_run(label="none")]
+    assert "## Comparison" not in written(".md", *runs)
+    with pytest.raises(BadInput, match="do not vary"):
+        written(".md", *runs, by="load")
+
+
+def test_the_command(user):
+    user.json("import", user.file("".join(logs.BY_SUITE.values()), "all.txt"))
+    outputs = [word for extension in FORMATS for word in ("-o", f"out/r{extension}")]
+    paths = user.json("report", "last", "--lang", "zh_CN", *outputs)["written"]
+    assert all("4100.5" in Path(path).read_text() for path in paths)
+    assert ".md, .html" in user.refusal("report", "last", "-o", "r.pdf")
