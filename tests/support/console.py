@@ -130,6 +130,10 @@ class Console:
             self.wait(lambda: self.process.poll() is not None, seconds)
         return self.process.wait(seconds)
 
+    def pause_output(self) -> None:
+        """As flow control does: nothing more can be written to the terminal."""
+        termios.tcflow(self._far_end, termios.TCOOFF)
+
     def hang_up(self) -> None:
         if self._is_open:
             self._is_open = False

@@ -14,7 +14,7 @@ from wizard.model.errors import EXIT_DONE, EXIT_STOPPED, BadInput
 from wizard.tui.lines import Line, Span, crop, line, spread, width_of, wrap
 from wizard.tui.page import Key, Page
 from wizard.tui.panes import Frame
-from wizard.tui.prompts import Prompt
+from wizard.tui.prompts import Confirm, Prompt
 from wizard.tui.reader import Reader
 from wizard.tui.terminal.driver import FrugalDriver
 from wizard.tui.terminal.look import Look
@@ -39,6 +39,7 @@ class WizardApp(App[None], inherit_bindings=False):
         self.look = look
         self.status = EXIT_DONE
         self.offline = False
+        self.has_unsaved_answers: Callable[[], bool] = lambda: False
         self.failure: Exception | None = None  # raised once the terminal is restored
         self.farewell = ""  # printed once the terminal is restored
         self.set_class(look.serial, "-serial", update=False)
@@ -89,7 +90,7 @@ class WizardApp(App[None], inherit_bindings=False):
         return True
 
     def close_pages(self) -> None:
-        self._prompt = None
+        self._prompt, self.has_unsaved_answers = None, lambda: False
         while self._pages:
             self._pages.pop().closed()
 
@@ -121,6 +122,14 @@ class WizardApp(App[None], inherit_bindings=False):
 
     def leave(self, status: int | None = None) -> None:
         self.exit(return_code=self.status if status is None else status)
+
+    def ask_to_leave(self) -> None:
+        if self.has_unsaved_answers():
+            self.ask(
+                Confirm("Leave, and lose the answers that you changed?", Key("y", "leave", self.leave, ""))
+            )
+        else:
+            self.leave()
 
     def repaint(self) -> None:
         if isinstance(self._driver, FrugalDriver):
@@ -198,12 +207,14 @@ class WizardApp(App[None], inherit_bindings=False):
 
     def _page_keys(self) -> Sequence[Key]:
         is_help = isinstance(self.page, _Help)
-        return [
+        keys = [
             *self.page.keys(),
             Key("?", "" if is_help else "help", self.back if is_help else self._help, "This help"),
             Key("ctrl+l", "", self.repaint, "Draw the screen again, after a kernel message or noise"),
             Key("ctrl+c", "", self.page.interrupt, "Leave; during a run, ask whether to stop it"),
         ]
+        first = {key.shown: key for key in reversed(keys)}
+        return [key for key in keys if first[key.shown] is key]
 
     def _help(self) -> None:
         self.open(_Help(self, self.page, self._page_keys()))

@@ -26,13 +26,22 @@ class Flow:
     def __init__(self, app: WizardApp, interview: Interview, out: Path | None = None) -> None:
         self.app, self.interview, self.out = app, interview, out
         self.profile = DEFAULT_PROFILE
+        self._saved = interview.given_values()
         self._stage = "machine"
         self._pages: dict[str, Page] = {}  # kept, so that going back finds the cursor where it was
 
     def begin(self, *, at_review: bool = False) -> None:
         self._stage = "review" if at_review else "machine"
         self.profile = "as given" if at_review else self.profile
+        self.app.has_unsaved_answers = self.has_unsaved_answers
         self.app.open(self._page(self._stage))
+
+    def has_unsaved_answers(self) -> bool:
+        return self.interview.given_values() != self._saved
+
+    def mark_saved(self, profile: str) -> None:
+        """The answers are now those of that profile."""
+        self.profile, self._saved = profile, self.interview.given_values()
 
     def step(self, by: int) -> None:
         stages = self._stages()

@@ -42,12 +42,16 @@ class Follower:
         self._loop.add_reader(self._end, self._on_end)
         self._pacer = Pacer()
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._wants_ticks = self._wants_news = self._is_measuring = False
+        self._is_steady = self._is_measuring = False
         self._forgive()
 
-    def expect(self, *, ticks: bool, news: bool, measuring: bool) -> None:
-        """With neither ticks nor news, nothing wakes this process until the run ends."""
-        self._wants_ticks, self._wants_news, self._is_measuring = ticks, news, measuring
+    def expect(self, *, ticks: bool, news: bool, measuring: bool, steady: bool) -> None:
+        """With neither ticks nor news, nothing wakes this process until the run ends.
+
+        `steady` news, such as a series of windows, stands in for ticks and may not come in a burst.
+        """
+        self._is_steady = steady
+        self._is_measuring = measuring
         if not ticks:
             self._cancel("tick")
         elif "tick" not in self._timers:
@@ -73,6 +77,10 @@ class Follower:
             self._loop.remove_reader(watch)
             watch.close()
 
+    @property
+    def _bytes_for_news(self) -> Allowance:
+        return self._tick_bytes if self._is_steady else self._news_bytes
+
     def _forgive(self) -> None:
         now = self._loop.time()
         self._tick_bytes = Allowance(_BYTES_PER_SECOND, 0, now)
@@ -89,7 +97,7 @@ class Follower:
         if self._last_cause == "tick":
             self._tick_bytes.spend(self._bytes_sent() - sent, when)
         elif self._last_cause == "news" and self._is_measuring:
-            self._news_bytes.spend(self._bytes_sent() - sent, when)
+            self._bytes_for_news.spend(self._bytes_sent() - sent, when)
             self._news_cpu.spend(time.process_time() - cpu, when)
         self._marked = when, self._bytes_sent(), time.process_time()
 
@@ -102,7 +110,7 @@ class Follower:
         self._settle()
         gap = _NEWS_GAP_SECONDS if self._last_cause == "news" else 0
         soonest = max(self._loop.time() + _GATHER_SECONDS, self._marked[0] + gap)
-        self._when_due("news", max(soonest, self._news_bytes.clear_at(), self._news_cpu.clear_at()))
+        self._when_due("news", max(soonest, self._bytes_for_news.clear_at(), self._news_cpu.clear_at()))
 
     def _on_end(self) -> None:
         self._end.drain()

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
-from wizard.tui.lines import Line, Span, crop, line, one_line, padding, wrap
+from wizard.tui.lines import Line, Span, crop, line, one_line, padding, width_of, wrap
 from wizard.tui.page import Key, Page
 
 if TYPE_CHECKING:
     from wizard.tui.app import WizardApp
+
+_LEAST_CROPPED, _LEAST_WRAPPED = 12, 24  # columns, below which a remark is left to the note
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class ListPage(Page):
         self._top = 0
         self._height = 1
         self._widths = (0, 0)
+        self._is_unfolded = False
 
     def make_rows(self) -> Sequence[Row]:
         raise NotImplementedError
@@ -99,22 +102,28 @@ class ListPage(Page):
         if not self.rows:
             return wrap(self.empty, width, "muted")
         self._height = height
+        if len(self.rows) < height:  # with room to spare, long remarks are shown in full
+            self._is_unfolded = True
+            lines = [spans for index in range(len(self.rows)) for spans in self._draw(index, width)]
+            if len(lines) <= height:
+                return lines
+        self._is_unfolded = False
         first = self.cursor - (self.cursor > 0 and self.rows[self.cursor - 1].is_heading)
         self._top = max(0, min(self._top, first, len(self.rows) - height), self.cursor - height + 1)
         in_view = range(self._top, min(self._top + height, len(self.rows)))
-        return [self._draw(self.rows[index], width, index == self.cursor) for index in in_view]
+        return [self._draw(index, width)[0] for index in in_view]
 
     def note(self, width: int, height: int) -> Sequence[Line]:
         """What did not fit on the row, then its help."""
         row = self.row
-        _, value, remark = self._cells(row, width)
-        cropped = []
-        if remark != one_line(row.remark):
-            cropped = wrap(row.remark, width, row.remark_style.replace("muted", ""))
+        label, value, _ = self._cells(row, width)
+        remark = " ".join(self._remark_lines(row, width))
+        if remark.split() != row.remark.split():
+            cropped = wrap(row.remark, width, row.remark_style.replace("muted", ""), height)
         elif value != one_line(row.value):
-            cropped = wrap(row.value, width)
-        if len(cropped) > height:
-            return wrap(" ".join(spans[0].text for spans in cropped), width, cropped[0][0].style, height)
+            cropped = wrap(row.value, width, most=height)
+        else:
+            cropped = wrap(row.label, width, most=height) if label != one_line(_marked(row)) else []
         return [*cropped, *wrap(row.help, width, most=height - len(cropped))]
 
     def help(self, width: int) -> Sequence[Line]:
@@ -126,28 +135,36 @@ class ListPage(Page):
         self._top += direction * self._height
         self.move_to(self.cursor + direction * self._height, direction)
 
-    def _cells(self, row: Row, width: int) -> tuple[str, str, str]:
+    def _cells(self, row: Row, width: int) -> tuple[str, str, int]:
+        """The label and the value as they fit, and the column where the remark starts."""
         label_width, value_width = self._widths
         label = crop(_marked(row), label_width if row.value or row.remark else width - 2)
-        room = width - label_width - 4
-        value = crop(row.value, room)
-        value_width = max(min(value_width, room // 3), cell_len(value))
-        remark = crop(row.remark, room - value_width - 2 * bool(value_width))
-        return label, value, remark if len(remark) > 8 or remark == row.remark else ""
+        value = crop(row.value, width - label_width - 4)
+        value_width = max(min(value_width, (width - label_width) // 4), cell_len(value))
+        return label, value, label_width + 4 + value_width + 2 * bool(value_width)
 
-    def _draw(self, row: Row, width: int, is_current: bool) -> Line:
+    def _remark_lines(self, row: Row, width: int) -> list[str]:
+        room = width - self._cells(row, width)[2]
+        if self._is_unfolded and room >= _LEAST_WRAPPED:
+            return [spans[0].text for spans in wrap(row.remark, room, most=3)] or [""]
+        return [crop(row.remark, room) if room >= min(_LEAST_CROPPED, len(row.remark)) else ""]
+
+    def _draw(self, index: int, width: int) -> list[Line]:
+        row, is_current = self.rows[index], index == self.cursor
         if row.is_heading:
-            return line(Span(crop(row.label, width), "accent"))
-        label, value, remark = self._cells(row, width)
-        value_width = min(self._widths[1], (width - self._widths[0] - 4) // 3)
-        return line(
+            return [line(Span(crop(row.label, width), "accent"))]
+        label, value, column = self._cells(row, width)
+        left = line(
             Span(self.app.look.glyph("❯ ", "> "), "key") if is_current else "  ",
             Span(label, "cursor" if is_current else ""),
             padding(label, self._widths[0]) + "  ",
             Span(value, row.style),
-            padding(value, value_width) + "  " * bool(value_width or value),
-            Span(remark, row.remark_style),
         )
+        first, *rest = (Span(text, row.remark_style) for text in self._remark_lines(row, width))
+        return [
+            line(*left, " " * (column - width_of(left)), first),
+            *(line(" " * column, more) for more in rest),
+        ]
 
 
 def _marked(row: Row) -> str:

@@ -43,9 +43,12 @@ def open_new_run(app: WizardApp, like: Run | None = None) -> None:
 
 
 def start(app: WizardApp, interview: Interview, out: Path | None, started: Callable[[Path], None]) -> None:
-    from wizard.runner.launch import start_run
+    def launch(progress: Callable[[str], None]) -> Path:
+        from wizard.runner.launch import start_run
 
-    app.work("Starting", lambda progress: start_run(interview, out, progress), started)
+        return start_run(interview, out, progress)
+
+    app.work("Starting", launch, started)
 
 
 def resume(app: WizardApp, path: Path, *, retry: bool = False) -> None:
@@ -81,11 +84,9 @@ def watch(app: WizardApp, path: Path, ended: Callable[[Path], None] | None = Non
         from wizard.tui.pages.results import ResultsPage
 
         run = load_run(path)
-        app.status, app.farewell = (
-            run.exit_status,
-            f"{run.name}: {run.status}. See: benchwiz show {run.header.id}",
-        )
         app.replace(ResultsPage(app, run))
+        app.status = run.exit_status
+        app.farewell = f"{run.name}: {run.status}. Its results: benchwiz show {run.header.id}"
 
     app.open(LivePage(app, path, ended or show_results))
 

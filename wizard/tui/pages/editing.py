@@ -79,19 +79,22 @@ class Editor:
 
     def _open_menu(self) -> None:
         answer, kind, help_text = self._answer, self._question.kind, self._question.help
-        options = [(name, name, text) for name, text in kind.options.items()]
-        for name, offer in self._interview.offers(answer.key).items():
-            options.append((offer.value, name, f"{kind.show(offer.value)}: {offer.reason}"))
         is_given = answer.origin != "suggested"
-        suggestion = f"{shown_value(answer, answer.suggestion.value)}: {answer.suggestion.reason}"
-        rows = [Row("auto", "", suggestion, help_text, radio(not is_given), act=partial(self._choose, None))]
-        for value, name, text in options:
-            mark = radio(is_given and value == answer.value)
-            rows.append(Row(name, "", text, help_text, mark, act=partial(self._choose, value)))
+
+        def row(name: str, value: object, shown: str, remark: str) -> Row:
+            mark = radio(value == answer.value if is_given else value is None)
+            return Row(name, shown, remark, help_text, mark, "strong", act=partial(self._choose, value))
+
+        rows = [row("auto", None, shown_value(answer, answer.suggestion.value), answer.suggestion.reason)]
+        rows += (row(name, name, "", text) for name, text in kind.options.items())
+        for name, offer in self._interview.offers(answer.key).items():
+            rows.append(row(name, offer.value, shown_value(answer, offer.value), offer.reason))
         if not isinstance(kind, Choice):
             is_other = all(row.mark == radio(False) for row in rows)
-            remark = answer.shown if is_other else kind.hint
-            rows.append(Row("type it...", "", remark, help_text, radio(is_other), act=self._type_in_menu))
+            shown, mark = answer.shown * is_other, radio(is_other)
+            rows.append(
+                Row("type it...", shown, kind.hint, help_text, mark, "strong", act=self._type_in_menu)
+            )
         cursor = next((index for index, row in enumerate(rows) if row.mark == radio(True)), 0)
         self._app.open(Menu(self._app, self._question.title, rows, cursor))
 

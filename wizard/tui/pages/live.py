@@ -42,12 +42,13 @@ class LivePage(Page):
         self._follower = Follower(path, self._wake, lambda: app.bytes_sent)
 
     def shown(self) -> None:
+        self.app.farewell = f"The run {self._name} goes on. Watch it again with: benchwiz attach"
         self._read()
         if self._live.status != "running":
             self.app.soon(self._wake)
 
     def closed(self) -> None:
-        self._is_closed = True
+        self._is_closed, self.app.farewell = True, ""
         self._follower.close()
         keep_off(())  # or the next run would inherit the narrower set
 
@@ -149,6 +150,7 @@ class LivePage(Page):
             ticks=not self._is_still and not self._has_windows,
             news=not self._wants_still,
             measuring=any(step.role == "measure" for step in self._live.running),
+            steady=self._has_windows,
         )
 
     def _clock(self, width: int) -> Line:
@@ -203,5 +205,4 @@ class LivePage(Page):
         self._is_stopping = True
 
     def _detach(self) -> None:
-        self.app.farewell = f"The run {self._name} goes on. Watch it again with: benchwiz attach"
         self.app.leave(EXIT_DONE)

@@ -37,7 +37,7 @@ class ResultsPage(Reader):
 
     def keys(self) -> Sequence[Key]:
         run, app = self._run, self.app
-        resume = Key("c", "continue", self._resume, "Resume the run: only what is left is done")
+        resume = Key("c", "resume", self._resume, "Resume the run: only what is left is done")
         tests = Key(
             "t", "tests", lambda: app.open(VerdictsPage(app, run)), "Filter the tests, read their logs"
         )

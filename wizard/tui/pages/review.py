@@ -132,7 +132,7 @@ class ReviewPage(Reader):
     def _ask_name(self) -> None:
         def save(name: str) -> None:
             save_profile(name, self._interview)
-            self._flow.profile = name
+            self._flow.mark_saved(name)
             self.app.say(f"Saved. Replay it with: benchwiz --answers {name}")
 
         def accept(text: str) -> str | None:

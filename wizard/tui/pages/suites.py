@@ -132,7 +132,8 @@ class SuitesPage(QuestionsPage):
 
         def load() -> None:
             self.interview.load(given)
-            self.flow.profile, self._order = name, []
+            self.flow.mark_saved(name)
+            self._order = []
             self.app.back()
 
         answers = self.interview.answers.values()

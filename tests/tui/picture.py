@@ -1,0 +1,91 @@
+"""Makes docs/screens.svg from a real quick run: python -m tests.tui.picture"""
+
+import itertools
+import sys
+import tempfile
+from html import escape
+from pathlib import Path
+
+from tests.support.console import DOWN, ENTER, MODERN, SERIAL, Console
+
+CELL_WIDTH, CELL_HEIGHT, MARGIN, CAPTION = 8.4, 17, 14, 26
+GROUND = "#14181f"
+COLOURS = {
+    "default": "#d8dee9",
+    "red": "#ef6b73",
+    "green": "#8fd694",
+    "brown": "#f0c674",
+    "blue": "#4a6fa5",
+    "cyan": "#6cd0e0",
+}
+
+
+def look_at(console):
+    """A copy of the cells. pyte has no dim attribute, so it is replayed as italics."""
+    screen = type(console.screen)(console.screen.columns, console.screen.lines)
+    type(console.stream)(screen).feed(console.seen.replace(b"[2m", b"[3m").replace(b"[0;2m", b"[0;3m"))
+    return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+
+
+def draw_row(cells, y):
+    x = 0
+    for pen, group in itertools.groupby(cells, lambda cell: (cell.fg, cell.bold, cell.italics, cell.reverse)):
+        (colour, bold, dim, reverse), text = pen, "".join(cell.data for cell in group)
+        fill = "#8591a3" if dim else COLOURS[colour]
+        if reverse:
+            box = f'x="{x * CELL_WIDTH:.1f}" y="{y - 13}" width="{len(text) * CELL_WIDTH:.1f}"'
+            yield f'<rect {box} height="{CELL_HEIGHT}" fill="{fill}"/>'
+        if words := text.strip():
+            left = (x + text.index(words)) * CELL_WIDTH
+            place = f'x="{left:.1f}" y="{y}" textLength="{len(words) * CELL_WIDTH:.1f}"'
+            weight = ' font-weight="bold"' * bold
+            yield f'<text {place} fill="{GROUND if reverse else fill}"{weight}>{escape(words)}</text>'
+        x += len(text)
+
+
+def draw(views):
+    rows = next(iter(views.values()))
+    width = len(rows[0]) * CELL_WIDTH + 2 * MARGIN
+    height = len(rows) * CELL_HEIGHT + CAPTION + 2 * MARGIN
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" font-size="13.95" viewBox="0 0 '
+        f'{2 * width + MARGIN:.0f} {(len(views) + 1) // 2 * (height + MARGIN) - MARGIN}" '
+        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">'
+    )
+    for index, (caption, rows) in enumerate(views.items()):
+        yield f'<g transform="translate({index % 2 * (width + MARGIN):.0f} {index // 2 * (height + MARGIN)})">'
+        yield f'<rect width="{width:.0f}" height="{height}" rx="8" fill="{GROUND}"/>'
+        yield f'<text x="{width / 2:.0f}" y="20" text-anchor="middle" fill="#8591a3">{caption}</text>'
+        yield f'<g transform="translate({MARGIN} {CAPTION + MARGIN})">'
+        for y, cells in enumerate(rows):
+            yield from draw_row(cells, y * CELL_HEIGHT + 13)
+        yield "</g></g>"
+    yield "</svg>\n"
+
+
+def capture(folder):
+    views = {}
+    own = {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder}
+    with Console("--set", "label=first-run", env={**MODERN, **own}) as console:
+        console.wait("Enter next")
+        console.press(ENTER, until="Profile")
+        views["Pick a profile, suites and loads"] = look_at(console)
+        console.press(ENTER + DOWN, until="❯ Array size")
+        views["Every answer is suggested, with its reason"] = look_at(console)
+        console.press("r", until="Ready.")
+        console.press(ENTER, until=lambda: console.text.count("micro") > 6)
+        views["Live progress that leaves the CPUs alone"] = look_at(console)
+        console.wait("Results")
+    with Console("attach", "last", env={**SERIAL, **own}) as console:
+        console.wait("triad")
+        console.press("/-- memlat" + ENTER + "/\x15" + ENTER + 2 * DOWN, until="by size")
+        console.read(quiet=1)
+        views["The results, as a serial console shows them"] = look_at(console)
+    return views
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
+        Path(sys.argv[1] if sys.argv[1:] else "docs/screens.svg").write_text(
+            "\n".join(draw(capture(scratch)))
+        )

@@ -1,0 +1,133 @@
+"""Starting, watching and steering real runs."""
+
+import os
+import signal
+
+import psutil
+import pytest
+
+from tests.support.console import CTRL_C, DOWN, ENTER, ESCAPE
+from tests.support.user import TINY_STREAM, require, wait_for
+from tests.tui.budgets import BYTES_PER_SECOND, falls_asleep, turn
+from wizard.tui.follower import Allowance
+
+LONG_STREAM = (
+    'repeat = 2\npin = "{cpu}"\nsuites = ["stream"]\n'
+    "[stream]\narray_size = 30000000\nthreads = [1]\niterations = 1000\n"
+).format(cpu=min(os.sched_getaffinity(0)))
+
+
+def newest(user):
+    from wizard.store.runs import list_runs
+
+    return list_runs()[0]
+
+
+def start(user, answers):
+    user.json("--answers", user.file(answers), "--detach")
+    return newest(user)
+
+
+def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user):
+    quicker = ["stream.array_size=1000000", "memlat.max_size=1M", "micro.parts=getpid"]
+    console = launch(*(word for setting in quicker for word in ("--set", setting)))
+    console.press(ENTER * 6, until="Running")
+    console.wait("Results", 250)
+    assert "triad" in console.text
+    assert (newest(user).status, newest(user).suites) == ("complete", ["stream", "memlat", "micro"])
+    assert psutil.Process(console.process.pid).num_threads() == 1
+    assert falls_asleep(console, 0.5)
+    console.send("q")
+    assert console.exit_status() == 0
+    assert f"benchwiz show {newest(user).id}" in console.text
+
+
+def test_a_run_is_offered_watched_frugally_stilled_skipped_and_stopped(launch, user):
+    start(user, LONG_STREAM)
+    console = launch(until="is still going")
+    turn(console, ENTER, "Running")
+    console.wait("STREAM variant, 1 thread")
+    console.read(quiet=1, most=1)
+    assert 0 < len(console.read(quiet=4, most=4)) <= 4 * BYTES_PER_SECOND
+    if len(usable := os.sched_getaffinity(0)) > 1:
+        assert os.sched_getaffinity(console.process.pid) == usable - {min(usable)}
+
+    turn(console, "l", "l results")
+    turn(console, "lz", "Still until about")
+    assert falls_asleep(console, 2.5)
+    console.press("zk", until="Skip STREAM variant")
+    console.press("y", until="skipped")
+    console.press(CTRL_C, until="Stop the run?")
+    console.press("n", until="s stop")
+    assert newest(user).status == "running"
+    console.press("sy", until="c resume")
+    assert os.sched_getaffinity(console.process.pid) == usable
+    console.send("q")
+    assert console.exit_status() == 130
+
+
+def test_the_run_outlives_a_detach_and_a_hang_up_and_is_resumed_after_a_kill(launch, user):
+    run = start(user, LONG_STREAM)
+    console = launch("attach")
+    console.send("d")
+    assert console.exit_status() == 0
+    assert "benchwiz attach" in console.text
+    console = launch("attach")
+    console.hang_up()
+    assert console.exit_status() == 129
+
+    console = launch("attach")
+    console.press("z", until="Still")
+    assert newest(user).status == "running"
+    os.kill(run.pid, signal.SIGKILL)
+    console.wait("interrupted")
+
+    console = launch(until="was interrupted")
+    console.press(ENTER, until=lambda: "Running" in console.text)
+    assert (newest(user).id, newest(user).status) == (run.id, "running")
+
+
+def test_a_second_run_is_refused_in_place(launch, user):
+    run = start(user, LONG_STREAM)
+    console = launch(until="is still going")
+    console.press(DOWN + ENTER + "r", until="Ready.")
+    console.press(ENTER, until=run.id)
+    console.press(ESCAPE * 2, until=lambda: "Space change" in console.text)
+
+
+def test_a_failed_step_is_shown_with_its_cause_and_sets_the_status(launch, user):
+    answers = user.file("timeout_scale = 0.001\n" + LONG_STREAM.replace("repeat = 2", ""))
+    user.replay(TINY_STREAM)  # builds it, so that only the measurement meets the short limit
+    console = launch("--answers", answers, "--review", until="Ready.")
+    console.press(ENTER, until="1 step failed")
+    turn(console, "l", "timeout")
+    console.send("q")
+    assert console.exit_status() == 1
+
+
+@pytest.mark.real
+def test_loads_are_switched_by_single_keys_under_the_latency_view(launch, user):
+    require("cyclictest", "stress")
+    console = launch("--answers", "live-latency", "--review", "--set", "cyclictest.window=1", until="Ready.")
+    console.press(ENTER, until="Worst by load: idle")
+    console.press("1", until="1 [x] cpu")
+    console.wait(", cpu ")
+    console.press("1", until="1 [ ] cpu")
+    assert wait_for(lambda: console.line("idle  ") and "#" in console.line("idle  "))
+    console.press("sy", until="Results")
+
+
+@pytest.mark.real
+def test_a_latency_measurement_is_still_by_default(launch, user):
+    require("cyclictest")
+    start(user, 'suites = ["cyclictest"]\n[cyclictest]\nduration = 120\n')
+    console = launch("attach", until="Still until about")
+    assert falls_asleep(console, 2.5)
+
+
+def test_an_allowance_is_overdrawn_and_then_waited_out():
+    allowance = Allowance(per_second=50, burst=100, now=0)
+    allowance.spend(100, now=1000)
+    assert allowance.clear_at() == 1000
+    allowance.spend(550, now=1001)
+    assert allowance.clear_at() == 1011

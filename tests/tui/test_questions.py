@@ -1,0 +1,172 @@
+"""From the machine to the review, on an 80x24 serial console."""
+
+import sys
+
+import pytest
+import tomli
+
+from tests.support.console import CTRL_U, DOWN, END, ENTER, ESCAPE, HOME, LEFT
+from tests.tui.budgets import CHARACTER_BYTES, MOVE_BYTES, turn
+from wizard.catalog import suite_names
+from wizard.store.paths import profiles_dir
+
+PATCH = "--- a/notes\n+++ b/notes\n@@ -0,0 +1 @@\n+[bold]new[/bold] \x1b[31mline\n"
+
+
+def go_to(console, label):
+    for _ in range(40):
+        if any(row.startswith("> ") and label in row[:30] for row in console.screen.display):
+            return
+        console.press(DOWN)
+    raise AssertionError(console.text)
+
+
+def save(console, name="mine"):
+    console.press("r", until="save profile")
+    console.press(f"s{name}{ENTER}", until="Saved.")
+    return tomli.loads((profiles_dir() / f"{name}.toml").read_text())
+
+
+def test_every_suite_fits_the_screen_and_the_budgets(launch):
+    names = suite_names()
+    console = launch("--set", f"suites={','.join(names)}")
+    turn(console, ENTER, "Profile")
+    for name in names:
+        turn(console, ENTER, lambda name=name: console.screen.display[2].startswith(f"{name}: "))
+        assert "> Source" in console.text
+        while not console.line("> Your patches"):
+            assert len(console.press(DOWN)) <= MOVE_BYTES, console.text
+    turn(console, ENTER, "steps")
+
+
+def test_an_answer_is_explained_checked_in_place_and_kept_on_the_way_back(launch):
+    console = launch()
+    console.press(ENTER * 2 + DOWN, until="> Array size")
+    assert "elements" in console.line("> Array size")
+    turn(console, "?", "stream.array_size")
+    turn(console, ENTER + " ", "(*) auto")
+    turn(console, END + ENTER, "Array size: ")
+    console.press("l", until="Array size: l")
+    for letter in "ots":
+        assert len(console.press(letter)) <= CHARACTER_BYTES
+    console.press(ENTER, until="'lots' is not a number")
+    console.press(f"2000000{ENTER}", until="2,000,000")
+    console.press(ENTER + ESCAPE * 3, until="[Machine]")
+    console.press(ENTER * 2, until="[stream]")
+    assert "2,000,000  * your answer" in console.line("> Array size")
+    console.press("q", until="lose the answers")
+    console.press("n" + DOWN * 2 + "25" + LEFT + "1" + ENTER, until="215")
+    saved = save(console)["stream"]
+    assert (saved["array_size"], saved["iterations"], saved["threads"]) == (2_000_000, 215, "auto")
+    console.press(f"smine{ENTER}", until="Replace your profile mine?")
+    console.send("nq")
+    assert console.exit_status() == 0
+
+
+def test_a_corrected_fact_changes_the_suggestions(launch):
+    console = launch()
+    go_to(console, "Last-level total")
+    console.press(f" 1M{ENTER}", until="* your answer")
+    console.press(ENTER * 2, until="1,000,000")
+    console.press(
+        ESCAPE * 2 + "a" + ENTER * 2,
+        until=lambda: "[stream]" in console.text and "1,000,000" not in console.text,
+    )
+
+
+def test_profiles_suites_and_files(launch, user):
+    user.file('suites = ["memlat"]\nrepeat = 3\n', "mine.toml")
+    console = launch()
+    console.press(ENTER, until="[x] micro")
+    go_to(console, "stream")
+    console.press(" ", until="[ ] stream")
+    assert "stream" not in console.screen.display[0]
+    turn(console, HOME + " ", "(*) quick")
+    console.press(f"{END} nothing.toml{ENTER}", until="there is no answers file")
+    console.press(f"mine.toml{ENTER}", until="Replace the answers")
+    turn(console, "y", "Repeats: 3")
+    go_to(console, "memlat")
+    console.press(" ", until="A run needs a suite")
+
+
+def test_loads_combinations_and_preparation(launch):
+    console = launch()
+    console.press(ENTER, until="Profile")
+    turn(console, DOWN * 2 + " ", "[x] idle")
+    console.press(DOWN + " ", until="Workers per CPU")
+    turn(console, DOWN * 4 + " ", "Loads at once")
+    turn(console, " " + DOWN * 2 + " " + ENTER, "[x] cpu+io")
+    turn(console, ENTER + DOWN + " ", "Preparing the machine")
+    turn(console, " ", "(*) auto")
+    console.press(f"{END} 0{ENTER}", until="* your answer")
+    console.press(ENTER * 2, until="[Loads]")
+    saved = save(console)
+    assert (saved["loads"], saved["pin"]) == (["idle", "cpu", "cpu+io"], "0")
+
+
+def test_variants_are_offered_edited_and_probed(launch):
+    console = launch()
+    console.press(ENTER + DOWN * 4 + " " + DOWN + " ", until="add offers")
+    turn(console, DOWN + " ", "levels")
+    turn(console, ENTER, "cflags -O3")
+    turn(console, f"{HOME}nsmall{ENTER}", "Variants: small")
+    console.press(f"{DOWN * 2} -fno-such-flag{ENTER}", until="refuses -fno-such-flag")
+    console.press(f"{CTRL_U}-Os{ENTER}{ENTER}", until="cflags -Os")
+    console.press(f"{HOME}dy{ENTER}{ENTER}", until="[Suites]")
+    assert save(console)["variants"] == [{"name": "o3", "cflags": "-O3"}, {"name": "small", "cflags": "-Os"}]
+
+
+def test_the_review_shows_patches_as_text(launch, user):
+    patch = user.file(PATCH, "mine.patch")
+    console = launch(
+        "--answers", "quick", "--review", "--set", f"stream.patches={patch}", until="view patches"
+    )
+    turn(console, "v", "stream/mine.patch")
+    turn(console, ENTER, "+[bold]new[/bold] line")
+
+
+def test_the_review_names_what_is_missing_and_how_to_get_it(launch):
+    console = launch("--answers", "quick", "--review", "--set", "cc=no-such-cc", until="Cannot start")
+    assert "no-such-cc" in console.text
+    assert "Enter start" not in console.text
+
+
+def test_the_review_leads_to_a_wrong_answer(launch, user):
+    answers = user.file('suites = ["stream"]\n[stream]\niterations = -4\n')
+    console = launch("--answers", answers, "--review", until="1 answer to fix")
+    console.press(ENTER, until="> Iterations")
+    assert "too small" in console.line("> Iterations")
+    console.press("ar", until="Ready.")
+
+
+def test_consent_must_be_typed(launch, user):
+    answers = user.file('suites = ["stream"]\n')
+    script = (
+        "import dataclasses, sys, wizard.suites.stream as suite\n"
+        "suite.SUITE = dataclasses.replace(suite.SUITE, needs=lambda s: [s.consent_need('harm', 'It bites.')])\n"
+        "from wizard.cli.main import main\n"
+        "sys.exit(main())"
+    )
+    command = [sys.executable, "-c", script]
+    console = launch("--answers", answers, "--review", command=command, until="Enter consent")
+    console.press(ENTER, until="It bites.")
+    console.press(f"{ENTER}y{ENTER}", until="Type exactly harm")
+    assert not user.json("runs")["runs"]
+    console.press(f"harm{ENTER}", until="Ready.")
+
+
+@pytest.mark.timeout(600)
+def test_hidden_caches_are_measured_and_fed_back(launch):
+    script = (
+        "import dataclasses\n"
+        "from wizard.interview.interview import Interview\n"
+        "from wizard.probe.machine import detect\n"
+        "from wizard.tui.start import run_screens\n"
+        "blind = dataclasses.replace(detect(), caches=(), last_level_total_bytes=None, sizing_cache_bytes=4 << 20)\n"
+        "run_screens(interview=Interview(blind))"
+    )
+    console = launch(command=[sys.executable, "-c", script], until="Press m to measure")
+    assert "unknown" in console.line("Last-level total")
+    console.press("m", until="Running cache-sizes")
+    console.wait("[Machine]", 400)
+    assert "measured just now" in console.line("Last-level total  "), console.text
