@@ -46,7 +46,7 @@ def _sweeps(text: str) -> Iterator[Parsed]:
 
 def _sleeps(text: str) -> Iterator[Parsed]:
     for asked, least, median, most in re.findall(_SLEEP, text):
-        labels = {"sleep_us": int(asked)}
+        labels = {"asked_us": int(asked)}
         yield Metric("sleep_late", int(median) / 1000, "us", "lower", labels)
         yield Metric("sleep_late_max", int(most) / 1000, "us", "lower", labels, pool="max")
         if int(least) < 0:

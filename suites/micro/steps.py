@@ -114,7 +114,7 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
         yield Step(
             part.name,
             [setup.build_dir / f"micro-{part.name}", *map(str, [setup[MILLISECONDS], size, *setup[COUNTS]])],
-            f"micro: {part.summary}",
+            part.summary.capitalize(),
             seconds=_seconds(setup, part),
             cpus=setup.cpus[:1],
             role="measure" if part.sweeps else "test",

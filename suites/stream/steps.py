@@ -11,7 +11,9 @@ from .questions import ARRAY_SIZE, BYTES_PER_ELEMENT, ITERATIONS, LIBC_COPY, THR
 # Three static arrays of this length stay within the 2 GiB that every default code model reaches.
 _MOST_STATIC_ELEMENTS = 89_000_000
 _KEEP_COPY_LOOP = ("-fno-builtin", "-fno-tree-loop-distribute-patterns")
-_FAR_CODE_MODELS = (("-mcmodel=medium",), ("-mcmodel=large", "-fno-pic", "-no-pie"))
+_LARGE = ("-mcmodel=large", "-fno-pic", "-no-pie")
+# On aarch64, libgcc's atomics keep a flag behind the arrays, out of their own reach.
+_FAR_CODE_MODELS = (("-mcmodel=medium",), (*_LARGE, "-mno-outline-atomics"), _LARGE)
 _OPENMP_PROBE = "#include <omp.h>\nint main(void) { return !omp_get_max_threads(); }\n"
 # Rough memory traffic of one thread, in bytes a second, for the first estimate only.
 _BANDWIDTH = {"x86_64": 22e9, "aarch64": 5e9, "riscv64": 2.5e9}
