@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     say_lines(_table(facts(machine), text_width()))
     if machine.last_level_total_bytes is None:
         say("\nThe kernel does not give the last-level cache's size, so a safe size is assumed.")
-    say("\nCorrect a fact for a run with, say: --set machine.sizing_cache_bytes=32MiB")
+    say("\nCorrect a fact for a run with, say: --set machine.l3_bytes=32MiB")
     return EXIT_DONE
 
 

@@ -14,7 +14,7 @@ from wizard.model.machine import Machine
 from wizard.model.source import Source
 from wizard.model.text import show_size
 from wizard.sources import carry
-from wizard.sources.cache import cached, sources_dir
+from wizard.sources.cache import cached, source_title, sources_dir
 from wizard.sources.resolve import source_state
 
 
@@ -68,30 +68,35 @@ def _list(names: Sequence[str], *, as_json: bool) -> None:
 def _download(names: Sequence[str], args: argparse.Namespace) -> list[Source]:
     if not names and not args.answers:
         raise BadInput("name a suite or give --answers, as in: benchwiz sources download lmbench --to DIR")
-    choices = [_downloadable(name, args.source) for name in names]
     if args.to:
         args.to.mkdir(parents=True, exist_ok=True)
-    sources = download_for(args.answers) if args.answers else []
-    sources += [carry.download_one(choice, say) for choice in choices]
+    sources = download_sources(names, args.answers, kind=args.source)
     for source in sources:
-        say(f"In the cache: {source.summary}")
+        say(f"In the cache: {source_title(source)}")
     if not sources:
-        say("These answers need no download.")
+        say("That needs no download.")
     elif args.to:
         carry.copy_out(sources, args.to)
         say(f"Copy {args.to} to the board, and there run: benchwiz sources add {args.to.resolve().name}")
     return sources
 
 
-def download_for(answers: str) -> list[Source]:
-    from wizard.interview.interview import Interview
-    from wizard.interview.profiles import read_answers
+def download_sources(
+    suites: Sequence[str], answers: str | None, *, kind: str = "auto", offline: bool = False
+) -> list[Source]:
+    """Those of the named suites, and those that the answers need. A builtin suite needs none."""
+    choices = [_downloadable(name, kind) for name in suites if carry.downloadable(load_suite(name))]
+    sources = []
+    if answers:
+        from wizard.interview.interview import Interview
+        from wizard.interview.profiles import read_answers
 
-    given = read_answers(answers)
-    interview = Interview(Machine(), given, local=False)
-    if problem := interview.answers["suites"].problem:
-        raise BadInput(f"suites: {problem}")
-    return carry.download_for_answers(interview.suites, given, say)
+        given = read_answers(answers)
+        interview = Interview(Machine(), given, local=False)
+        if problem := interview.answers["suites"].problem:
+            raise BadInput(f"suites: {problem}")
+        sources = carry.download_for_answers(interview.suites, given, say, offline=offline)
+    return sources + [carry.download_one(choice, say, offline=offline) for choice in choices]
 
 
 def _downloadable(name: str, wanted: str) -> list[Source]:
@@ -101,7 +106,7 @@ def _downloadable(name: str, wanted: str) -> list[Source]:
     kinds = " or ".join(dict.fromkeys(source.kind for source in carry.downloadable(suite)))
     if kinds:
         raise BadInput(f"{suite.name} has no {wanted} source to download; --source takes {kinds}")
-    raise BadInput(f"{suite.name} comes with benchwiz, so it has nothing to download; leave it out")
+    raise BadInput(f"{suite.name} comes with benchwiz, so it takes no other source here")
 
 
 def _add(names: Sequence[str], args: argparse.Namespace) -> list[Source]:
@@ -113,7 +118,7 @@ def _add(names: Sequence[str], args: argparse.Namespace) -> list[Source]:
         if not path.is_dir() and not path.is_file():
             raise BadInput(f"there is no file or folder {path}")
         for source, entry in carry.add_folder(path) if path.is_dir() else [carry.add_file(path, candidates)]:
-            say(f"Added {entry.file.name}: {source.summary}{'' if source.sha256 else ' (no pinned hash)'}")
+            say(f"Added {entry.file.name}{'' if source.sha256 else ' (no pinned hash)'}")
             sources.append(source)
     return sources
 

@@ -33,7 +33,7 @@ _ELF_MACHINES = {
 
 
 def compatible_names(root: Root) -> list[str]:
-    return [name for tree in _DEVICE_TREES for name in root.text(f"{tree}/compatible").split("\0")]
+    return [name for tree in _DEVICE_TREES for name in re.split(r"[\0\n]", root.text(f"{tree}/compatible"))]
 
 
 def add_system(facts: Facts, root: Root, info: CpuInfo) -> None:

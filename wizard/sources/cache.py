@@ -41,6 +41,12 @@ def entry_name(source: Source) -> str:
     return f"url-{hashlib.sha256(source.urls[0].encode()).hexdigest()[:16]}"
 
 
+def source_title(source: Source) -> str:
+    """For messages. A summary alone may not say whose source it is."""
+    name = source.package or source.urls[0].rpartition("/")[2]
+    return f"{name} ({source.summary})"
+
+
 def read_entry(folder: Path) -> Cached | None:
     try:
         record = json.loads((folder / RECORD_NAME).read_bytes())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wizard.model.errors import BadInput
 from wizard.model.source import Source
-from wizard.sources.cache import DOWNLOADED_KINDS, Cached, cached, file_digest, keep, staging
+from wizard.sources.cache import DOWNLOADED_KINDS, Cached, cached, file_digest, keep, source_title, staging
 
 _CARRY_CURE = "run `benchwiz sources download SUITE --to DIR` on a PC, then `benchwiz sources add DIR` here"
 
@@ -23,14 +23,14 @@ def fetch_source(source: Source, *, offline: bool, progress: Callable[[str], Non
         return found.file
     if offline:
         state = f"is damaged in the cache ({found.file})" if found else "is not in the cache"
-        raise BadInput(f"{source.summary} {state}, and --offline forbids a download; {_CARRY_CURE}")
+        raise BadInput(f"{source_title(source)} {state}, and --offline forbids a download; {_CARRY_CURE}")
     try:
         with staging() as folder:
             get = _from_distribution if source.kind == "distro" else _from_upstream
             return get(source, folder, progress).file
     except BadInput as error:
         raise BadInput(
-            f"cannot get {source.summary}: {error}\n"
+            f"cannot get {source_title(source)}: {error}\n"
             f"Choose another source, give a path to your own copy, or {_CARRY_CURE}."
         ) from error
 

@@ -42,9 +42,7 @@ def read_patch(path: Path) -> bytes:
         diff = diff.replace(b"\r\n", b"\n")
     headers = re.findall(rb"^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*\n@@ ", diff, re.MULTILINE)
     if not headers:
-        raise BadInput(
-            f"{path} is not a unified diff in UTF-8; make it with `git diff` or `diff -ru old new`"
-        )
+        raise BadInput(f"{path} is not a unified diff; make it with `git diff` or `diff -ru old new`")
     for name in re.findall(rb"^(?:---|\+\+\+) \"?([^\t\n]+)", diff, re.MULTILINE):
         if b".." in name.split(b"/")[1:] or re.match(rb"[^/]*//", name):
             raise BadInput(f"the patch {path} names a file outside the source; correct its paths")
@@ -57,7 +55,7 @@ def apply_patch(path: Path, folder: Path) -> None:
     command = _patch_command()
     if not command:
         raise BadInput(f"the `patch` program is needed to apply {path.name}; install the package patch")
-    # A hunk may have moved, but all of its context must match. BusyBox works that way and has no such options.
+    # A hunk may have moved, but all of its context must match. BusyBox's needs no options for that.
     if "GNU" in run_program([*command, "--version"], seconds=30).out:
         command += ["--fuzz=0", "--force", "--no-backup-if-mismatch", "--reject-file=-"]
     with tempfile.NamedTemporaryFile(dir=folder, suffix=".diff") as diff:

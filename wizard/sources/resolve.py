@@ -49,8 +49,7 @@ def choose_source(suite: Suite, answer: str, machine: Machine, offline: bool) ->
 
 def _is_installation(path: Path, source: Source) -> bool:
     if path.is_dir():
-        mark = getattr(source, "tree_mark", None)
-        return bool(mark and (path / mark).exists())
+        return bool(source.tree_mark and (path / source.tree_mark).exists())
     with path.open("rb") as file:
         return os.access(path, os.X_OK) and file.read(4).startswith((b"\x7fELF", b"#!"))
 
