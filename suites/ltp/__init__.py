@@ -62,6 +62,7 @@ SUITE = Suite(
             "installed",
             "an installed LTP tree",
             programs=[f"{tree}/{PROGRAMS}/tst_test.sh" for tree in _TREES],
+            tree_mark=PROGRAMS,
             tried=False,
         ),
         Source(

@@ -72,9 +72,6 @@ def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
         )
     if old := [name for name in failing if is_known(name)]:
         yield Finding("known-failures", f"{_counted(old, 'known LTP failure')}: {some_names(old)}.")
-    for crash in (verdict for verdict in verdicts if verdict.verdict == "crash"):
-        message = f"The machine went down while {crash.name} ran; add it to ltp.skip to keep it from running."
-        yield Finding("machine-crashed", message, step=crash.step)
     flaky = _names(verdict for verdict in verdicts if (verdict.note or "").startswith(f"{_FLAKY} ("))
     if flaky:
         message = f"{_counted(flaky, 'flaky LTP test')} failed, but not on every rerun: {some_names(flaky)}."

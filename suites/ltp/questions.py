@@ -19,9 +19,10 @@ from wizard.api import (
     always,
     did_you_mean,
     show_duration,
+    slowness,
 )
 
-from .scenarios import RUNLTP_SET, SCENARIOS, SMALL_SAFE_SET, about, seconds_for, slowness
+from .scenarios import RUNLTP_SET, SCENARIOS, SMALL_SAFE_SET, about, seconds_for
 from .tree import Case, find_kirk, find_tree, given_tree, read_cases, scenario_names
 
 KIRK_START_SECONDS = 0.4
@@ -161,7 +162,7 @@ TIMEOUT: Question[int] = Question(
     Duration(1, 86400),
     lambda setup: (
         Suggestion(3600, "the longest tests take most of an hour on a small board")
-        if slowness(setup.machine) > 2
+        if slowness(setup.machine) > 3
         else Suggestion(1200, "well above the longest tests on a machine like this")
     ),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from wizard.api import Machine
+from wizard.api import Machine, slowness
 
 
 class Scenario(NamedTuple):
@@ -51,12 +51,6 @@ _UNKNOWN = Scenario("", 20, 40)
 
 def about(name: str) -> Scenario:
     return SCENARIOS.get(name, _UNKNOWN)
-
-
-def slowness(machine: Machine) -> float:
-    """How many times longer than a PC this machine takes over ordinary code."""
-    mhz = machine.measured_mhz or machine.max_mhz or 3000
-    return max(1.0, 3000 / mhz) * (1 if machine.arch in (None, "x86_64") else 2.5)
 
 
 def seconds_for(names: Iterable[str], machine: Machine) -> float:

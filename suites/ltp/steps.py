@@ -10,7 +10,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import Done, Need, Result, Setup, Step, name_matcher, some_names
+from wizard.api import (
+    Done,
+    Need,
+    Result,
+    Setup,
+    Step,
+    make_jobs,
+    name_matcher,
+    plain_flags_need,
+    slowness,
+    some_names,
+)
 
 from .parse import RERUN
 from .questions import (
@@ -23,7 +34,7 @@ from .questions import (
     WORKERS,
     chosen_cases,
 )
-from .scenarios import about, seconds_for, slowness
+from .scenarios import about, seconds_for
 from .tree import INSTALL_FOLDER, PROGRAMS, Case, find_kirk, find_tree, given_tree, independent_tags
 
 MISSING_SCENARIO = "scenario:"
@@ -36,8 +47,9 @@ def needs(setup: Setup) -> Iterator[Need]:
         if not setup.machine.is_root:
             yield Need("root", "most LTP tests skip without it", False, cure="run as root", optional=True)
     tree = given_tree(setup)
-    if not tree and setup.source.is_built:
+    if setup.source.is_built:
         yield setup.program_need("make", "to build LTP")
+        yield plain_flags_need(setup)
     if tree and setup[RUNNER] == "kirk" and not find_kirk(setup, tree):
         yield Need(
             "kirk", "without it, tests are started directly", False, cure="pip install kirk", optional=True
@@ -45,9 +57,7 @@ def needs(setup: Setup) -> Iterator[Need]:
 
 
 def build(setup: Setup) -> Iterator[Step]:
-    if given_tree(setup):
-        return
-    jobs = max(1, min(setup.machine.logical_cpus or 1, (setup.machine.memory_bytes or 0) >> 28))
+    jobs = make_jobs(setup.machine)
     slow = slowness(setup.machine)
     settings = [
         f"--prefix={setup.build_dir / INSTALL_FOLDER}",

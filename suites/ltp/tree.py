@@ -33,10 +33,9 @@ class Case:
 def given_tree(setup: Setup) -> Path | None:
     """The installation that the source answer stands for, if it is one."""
     path = setup.source.path
-    if path is None or not setup.local:
+    if path is None or setup.source.is_built or not setup.local:
         return None
-    folders = [path] if setup.source.is_built else [path, *path.parents]
-    return next((folder for folder in folders if (folder / PROGRAMS).is_dir()), None)
+    return next((folder for folder in (path, *path.parents) if (folder / PROGRAMS).is_dir()), None)
 
 
 def find_tree(setup: Setup) -> Path | None:

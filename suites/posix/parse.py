@@ -29,6 +29,7 @@ _BY_WORD = {
 _NAME = r"(?<![\w./+-])([\w./+-]{1,200})"
 _RESULT = re.compile(rf"{_NAME}: ?execution:\s?({'|'.join(_BY_WORD)})\b")
 _BUILD_FAILURE = re.compile(rf"{_NAME}(?:: (?:build|link): FAILED| compile FAILED)")
+_PREAMBLE = re.compile(r"^(?:\[[\d:?]+\])?Test (?:\S+ )?(?:FAILED|(?i:unresolved)|cannot test): ")
 _BLOCK_COUNT = re.compile(r"^\W{0,8}(PASS|TOTAL)(?:ED:|:)?\s+(\d{1,7})\s*$")
 _SUMMED_COUNT = re.compile(r"^\s*Total ?(PASS|FAIL):\s*(\d{1,7})\s*$")
 
@@ -75,7 +76,7 @@ def _run_verdict(name: str, output: Output) -> Verdict | None:
         # Many old tests fail with `return -1`.
         return Verdict(name, "fail" if status == 255 else "broken", f"exit status {status}")
     verdict, note = _BY_WORD[_BY_STATUS[status]]
-    last_words = output.text.strip().rpartition("\n")[2].strip()[:160]
+    last_words = _PREAMBLE.sub("", output.text.strip().rpartition("\n")[2].strip()[:300])[:120]
     if status and last_words:
         note = f"{note}: {last_words}" if note else last_words
     return Verdict(name, verdict, note)

@@ -79,7 +79,7 @@ SKIP: Question[list[str]] = Question(
 SYSTEM_TESTS: Question[bool] = Question(
     "system_tests",
     "Clock and root tests",
-    "Yes runs the suite with your privileges, and includes tests that set the system clock and take real-time "
+    "Yes runs the suite with your privileges, with the tests that set the clock or take real-time "
     "priority; it needs --allow posix. No leaves out the clock tests, and root runs the rest as nobody.",
     Flag(),
     lambda setup: (

@@ -53,22 +53,23 @@ def check(setup: Setup, results: Sequence[Result]) -> Iterator[Finding]:
     mark = setup.get(PASS_MARK)
     if mark is None:  # an imported log
         return
-    for crash in (verdict for verdict in verdicts if verdict.verdict == "crash"):
-        message = (
-            f"The machine went down while {crash.name} ran; add it to posix.skip to keep it from running."
-        )
-        yield Finding("machine-crashed", message, fails=True, step=crash.step)
+    if crashes := [verdict.name for verdict in verdicts if verdict.verdict == "crash"]:
+        message = f"A crash fails the suite at any pass rate; posix.skip can leave out {some_names(crashes)}."
+        yield Finding("machine-crashed", message, fails=True)
     for result in results:
         rates = {metric.name: metric.value for metric in result.metrics}
         if any(rates.get(name, 100) < mark for name in _RATES.values()):
-            yield _below_mark(rates, mark, setup[JUDGED_RATE])
+            yield _below_mark(rates, mark, setup)
 
 
-def _below_mark(rates: dict[str, float], mark: float, judged: str) -> Finding:
-    fails = rates.get(_RATES[judged], 100) < mark
+def _below_mark(rates: dict[str, float], mark: float, setup: Setup) -> Finding:
+    fails = rates.get(_RATES[setup[JUDGED_RATE]], 100) < mark
     shown = f"{rates[_RATES['all']]:g}% of all POSIX tests passed"
     if _RATES["applicable"] in rates:
         shown += f", and {rates[_RATES['applicable']]:g}% without the unsupported and untested"
     if fails:
-        return Finding("below-pass-mark", f"{shown}: the mark of {mark:g}% is missed.", fails=True)
+        missed = f"{shown}: the mark of {mark:g}% is missed"
+        if setup.source.kind == "distro":
+            missed += "; version 1.5.2 has wrong tests, so confirm that with posix.source = upstream"
+        return Finding("below-pass-mark", f"{missed}.", fails=True)
     return Finding("untested-below-mark", f"{shown}: only the second meets the mark of {mark:g}%.")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import Argv, Done, Need, Setup, Step, name_matcher
+from wizard.api import Argv, Done, Need, Setup, Step, make_jobs, name_matcher, slowness
 
 from .areas import AREAS, INTERFACES, Area
 from .parse import short_name
@@ -14,6 +15,7 @@ from .questions import CHOSEN_AREAS, ONLY_INTERFACES, SKIP, SYSTEM_TESTS, TIMEOU
 
 _SCRIPT = ["sh", "benchwiz/build.sh"]
 _COMPILE_SECONDS = 0.06
+_WRITES_IN_ITS_FOLDER = "fork/7-1"
 
 
 def _areas(setup: Setup) -> dict[str, Area]:
@@ -29,18 +31,16 @@ def needs(setup: Setup) -> Iterator[Need]:
 
 
 def build(setup: Setup) -> Iterator[Step]:
-    machine = setup.machine
-    jobs = max(1, min(machine.logical_cpus or 1, (machine.memory_bytes or 0) >> 27))
-    slowness = 1 if machine.arch in (None, "x86_64") else 8
+    jobs, slow = make_jobs(setup.machine), slowness(setup.machine)
     env = {
         "COMPILE": shlex.join([*setup.compiler.command, *setup.cflags()]),
         "LINK": shlex.join(setup.ldflags),
     }
     for name, area in _areas(setup).items():
-        seconds = area.tests * _COMPILE_SECONDS * slowness / jobs
+        seconds = area.tests * _COMPILE_SECONDS * slow / jobs
         argv = [*_SCRIPT, "folders", str(jobs), *area.folders]
         yield Step(name, argv, f"compile {name}", seconds, timeout=6 * 3600, env=env)
-    yield Step("list", [*_SCRIPT, "list"], "list the tests", 0.2 * slowness)
+    yield Step("list", [*_SCRIPT, "list"], "list the tests", 0.2 * slow)
 
 
 def _listed(setup: Setup, name: str) -> list[str]:
@@ -65,7 +65,7 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
         reason = "on the skip list" if is_skipped(name) else None
         if source in clock_setters and argv[0] != "cat":
             reason = "it sets the clock; needs --allow posix"
-        yield Step(
+        step = Step(
             name,
             argv,
             seconds=seconds,
@@ -75,9 +75,21 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
             cwd=top,
             ok_statuses=None,
             role="test",
+            # With it come private message queues. Tests leak theirs, until later ones can open none.
+            private_network="mq" in name,
+            shared_network_ok=True,
             unprivileged=not setup[SYSTEM_TESTS],
             skip=reason,
         )
+        yield _in_scratch(step, top / source, setup) if name == _WRITES_IN_ITS_FOLDER else step
+
+
+def _in_scratch(step: Step, source: Path, setup: Setup) -> Step:
+    program = source.with_suffix(".test")
+    if not program.exists():
+        return step
+    copy: Argv = ["cp", program, *sorted(source.parent.glob("*.txt")), setup.scratch]
+    return replace(step, argv=[f"./{program.name}"], before=[copy], cwd=None)
 
 
 def _command(top: Path, source: str) -> Argv:

@@ -33,9 +33,9 @@ def parse(output: Output) -> Iterator[Parsed]:
             yield Fact(name, found[1])
     ran = _RAN.search(text)
     calls = int(ran[1]) if ran else max(map(int, _PROGRESS.findall(text)), default=0)
-    if calls:
+    if ran:
         # Calls that returned an error, which trinity calls failures, are normal and are no result.
-        yield Metric("calls", calls, "calls", None, at_least=not ran)
+        yield Metric("calls", calls, "calls", None)
     if not output.key and not calls and not _REASON.search(text):
         return
     verdict, why = _judge(output, text, calls)

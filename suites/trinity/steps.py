@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Iterator
 
-from wizard.api import Done, Need, Setup, Step, make_variable
+from wizard.api import Done, Need, Setup, Step, make_jobs, make_variable, slowness
 
 from .questions import CALLS, CHILDREN, DURATION, EXCLUDE, GROUP, ONLY, SEED, SOCKETS
 
@@ -40,10 +40,12 @@ def build(setup: Setup) -> Iterator[Step]:
         "CFLAGS": shlex.join(setup.cflags()),
         "LDFLAGS": shlex.join(setup.ldflags),
     }
-    jobs = max(1, min(setup.machine.logical_cpus or 1, (setup.machine.memory_bytes or 0) >> 28))
+    jobs = make_jobs(setup.machine)
     yield Step("configure", ["./configure"], "configure trinity", 10, env=env)
     make = ["make", f"-j{jobs}", make_variable("CC", setup.compiler.command)]
-    yield Step("compile", make, "compile trinity", 240 / jobs, timeout=6 * 3600, env=env)
+    yield Step(
+        "compile", make, "compile trinity", 60 * slowness(setup.machine) / jobs, timeout=6 * 3600, env=env
+    )
 
 
 def measure(setup: Setup, done: Done) -> Iterator[Step]:
@@ -55,7 +57,7 @@ def measure(setup: Setup, done: Done) -> Iterator[Step]:
         "fuzz",
         ["sh", "-c", _WRAPPER, "sh", *limit, program, *_options(setup)],
         "random system calls",
-        min(setup[DURATION], 10 + setup[CALLS] / _CALLS_A_SECOND),
+        min(setup[DURATION], 10 + slowness(setup.machine) * setup[CALLS] / _CALLS_A_SECOND),
         setup[DURATION] + 3 * _GRACE_SECONDS,
         labels={"seed": setup[SEED]},
         before=[["install", "-m", "755", setup.build_dir / "trinity", copy]] if built else (),

@@ -125,4 +125,6 @@ class Guest:
     def cut_power(self):
         if self.console:
             self.console.close()
+            with (self.folder / "console.log").open("ab") as transcript:
+                transcript.write(self.console.seen)
             self.console = None
