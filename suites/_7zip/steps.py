@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from wizard.api import Done, Need, Setup, Step, make_variable
-from wizard.model.recipes import make_jobs, slowness
+from wizard.api import Done, Need, Setup, Step, make_jobs, make_variable, slowness
 
 from .questions import DICTIONARY, THREADS, dictionaries
 
 _BUNDLE = "CPP/7zip/Bundles/Alone2"
-_BUILD_SECONDS = 170  # on one core of a PC
+_BUILD_SECONDS = 75  # on one core of a PC
 _COMPRESS_RATE = 3.6e6  # bytes a second, likewise
 _CPP_COMPILERS = {"gcc": "g++", "clang": "clang++", "cc": "c++"}
 

@@ -8,8 +8,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import MIB, Argv, Done, Finding, Need, Result, Setup, Step, make_variable, show_size
-from wizard.model.recipes import make_jobs, plain_flags_need, slowness
+from wizard.api import (
+    MIB,
+    Argv,
+    Done,
+    Finding,
+    Need,
+    Result,
+    Setup,
+    Step,
+    make_jobs,
+    make_variable,
+    plain_flags_need,
+    show_size,
+    slowness,
+)
 
 from . import questions as ask
 from . import target
@@ -17,7 +30,7 @@ from .figures import block_size_label
 
 DEFAULT_CFLAGS = "-O3"
 _FILE = "fio.data"  # relative, since fio splits a path at its colons
-_BUILD_SECONDS = 45  # on one core of a PC
+_BUILD_SECONDS = 25  # on one core of a PC
 _START_SECONDS = 0.4
 _SLOWEST_WRITE_RATE = MIB  # of a worn SD card
 
@@ -53,7 +66,7 @@ def build(setup: Setup) -> Iterator[Step]:
         f"--extra-cflags={' '.join(setup.cflags(DEFAULT_CFLAGS))}",
         *(["--build-static"] if setup.static else []),
     ]
-    yield Step("configure", configure, "Configure fio", seconds=5 * slow)
+    yield Step("configure", configure, "Configure fio", seconds=3 * slow)
     make = ["make", f"-j{jobs}", make_variable("EXTLIBS", setup.ldflags), "fio"]
     yield Step("make", make, "Compile fio", seconds=_BUILD_SECONDS * slow / jobs)
 

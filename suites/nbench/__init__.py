@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from wizard.api import Choices, Done, Duration, Question, Setup, Source, Step, Suite, always
-from wizard.model.recipes import slowness
+from wizard.api import Choices, Done, Duration, Question, Setup, Source, Step, Suite, always, slowness
 
 from .indices import TESTS, derive
 from .parse import MARKS, parse

@@ -19,10 +19,12 @@ from wizard.api import (
     Text,
     Threads,
     always,
+    make_jobs,
     make_variable,
+    plain_flags_need,
     show_size,
+    slowness,
 )
-from wizard.model.recipes import make_jobs, plain_flags_need, slowness
 
 DEFAULT_CFLAGS = "-O3"
 _DIGESTS = ["sha1", "sha256", "sha512", "md5"]
@@ -30,7 +32,7 @@ _AES = [f"aes-{bits}-{mode}" for mode in ("cbc", "gcm") for bits in (128, 192, 2
 _USUAL = [*_DIGESTS, *_AES, "chacha20", "chacha20-poly1305"]
 _OTHERS = ["sha3-256", "blake2b512", "aes-128-ctr", "aes-256-xts", "sm3", "sm4-cbc"]
 _BUILT_IN_SIZES = [16, 64, 256, 1024, 8192, 16384]
-_BUILD_SECONDS = 170  # on one core of a PC
+_BUILD_SECONDS = 140  # on one core of a PC
 # OpenSSL's own guess goes by the kernel, which is wrong for a cross compiler or a 32-bit user space.
 _TARGETS = {
     r"x86_64-.*(?<!x32)": "linux-x86_64",

@@ -20,9 +20,11 @@ from wizard.api import (
     Suggestion,
     Threads,
     always,
+    fastest_cpu,
+    native_flags,
     show_size,
+    slowness,
 )
-from wizard.model.recipes import fastest_cpu, native_flags, slowness
 
 from .parse import BANDWIDTH_SAMPLES
 

@@ -17,10 +17,12 @@ from wizard.api import (
     Step,
     Suite,
     always,
+    fastest_cpu,
     make_variable,
+    plain_flags_need,
     show_size,
+    slowness,
 )
-from wizard.model.recipes import fastest_cpu, plain_flags_need, slowness
 
 from .parse import MARKS, parse
 

@@ -6,8 +6,21 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from wizard.api import Choices, Done, Integer, Need, Question, Setup, Step, Threads, always, make_variable
-from wizard.model.recipes import make_jobs, native_flags, slowness
+from wizard.api import (
+    Choices,
+    Done,
+    Integer,
+    Need,
+    Question,
+    Setup,
+    Step,
+    Threads,
+    always,
+    make_jobs,
+    make_variable,
+    native_flags,
+    slowness,
+)
 
 from .scores import TESTS
 

@@ -18,6 +18,7 @@ from tests.support.recipes import (
 )
 from wizard.model.text import KIB, MIB
 
+STAND_IN = f'suites = ["ramspeed"]\n[ramspeed]\nsource = "{stand_in("ramspeed")}"\n'
 TABLE = captured("ramspeed", "ramlat-256k")
 WHOLE_NUMBERS = "   size:  1x32  2x32  1x64  2x64 1xPTR 2xPTR 4xPTR 8xPTR\n     4k: 1 2 3 4 5 6 7 8 \n"
 
@@ -74,9 +75,7 @@ def test_each_thread_gets_a_power_of_two():
 
 
 def test_the_whole_path_on_a_stand_in(user):
-    run = user.replay(
-        f'suites = ["ramspeed"]\n[ramspeed]\nsource = "{stand_in("ramspeed")}"\narea = "1M"\nthreads = [1, 3]\n'
-    )
+    run = user.replay(STAND_IN + 'area = "1M"\nthreads = [1, 3]\n')
     assert values_of(run, "read_bandwidth", "threads") == {1: 1000, 3: 3000}
     assert max(values_of(run, "latency", "size")) == MIB
 
