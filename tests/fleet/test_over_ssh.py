@@ -23,7 +23,7 @@ class Lab:
         self.gate = user.file("", "gate")
         user.env.update(
             ANSIBLE_HOME=str(folder / "ansible"),
-            ANSIBLE_SSH_COMMON_ARGS=f"-F /dev/null -o UserKnownHostsFile={self._known_hosts} -o BatchMode=yes",
+            ANSIBLE_SSH_COMMON_ARGS=f"-F none -o BatchMode=yes -o UserKnownHostsFile={self._known_hosts}",
         )
 
     def add(self, name, variables="", *, known=True, path=None):

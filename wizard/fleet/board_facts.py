@@ -22,7 +22,7 @@ _FILES_OF_EACH_CPU = (
 )
 # Every line comes out as "path:content". tar cannot copy these files, since they misstate their size.
 _SCRIPT = f"""cd /
-grep '' /dev/null {" ".join([*_FILES, *(f"{CPU_FOLDER}/cpu[0-9]*/{name}" for name in _FILES_OF_EACH_CPU)])}
+grep -s '' /dev/null {" ".join([*_FILES, *(f"{CPU_FOLDER}/cpu[0-9]*/{name}" for name in _FILES_OF_EACH_CPU)])}
 for name in proc/device-tree/model proc/device-tree/compatible; do
     test -f $name && tr '\\0' '\\n' <$name | sed "s|^|$name:|"
 done

@@ -54,12 +54,16 @@ class BundledRun:
         compiler = self._compiler or _usual_compiler(detect(sysroot).arch or "")
         board.tell(f"building a bundle with {compiler}")
         with board.job.turn("bundle"):  # boards of one kind then share the build cache
-            options = ["--answers", answers, "--sysroot", sysroot, f"--cc={compiler}", *board.launch_options]
-            said = _benchwiz("bundle", "-o", bundle, *options)
+            options: list[str | Path] = [
+                "--answers",
+                answers,
+                "--sysroot",
+                sysroot,
+                f"--cc={compiler}",
+                *["--offline"] * board.job.offline,
+            ]
+            _benchwiz("bundle", "-o", bundle, *options)
         board.tell("sending the bundle")
-        (board.job.folder / "boards" / f"{board.work_folder.name}.bundle.log").write_text(
-            said, encoding="utf-8"
-        )
         board.shell.output(f"rm -rf {shlex.quote(board.job_folder)}")
         board.shell.send({"bundle": bundle}, board.job_folder)
         self.resume()
@@ -68,7 +72,7 @@ class BundledRun:
         """A bundle always starts from its first step."""
         script = f"sh {shlex.quote(self._board.job_folder)}/bundle/run.sh </dev/null >/dev/null 2>bundle.log"
         self._board.in_job_folder(
-            f"rm -rf bundle/results; $(command -v setsid || command -v nohup) {script} &\n"
+            f"rm -f {_STATUS}; $(command -v setsid || command -v nohup) {script} &\n"
             "echo $! >bundle.pid; sleep 1"
         )
 
@@ -107,11 +111,10 @@ def _usual_compiler(arch: str) -> str:
     )
 
 
-def _benchwiz(*words: str | Path) -> str:
+def _benchwiz(*words: str | Path) -> None:
     done = subprocess.run(
         [sys.executable, "-m", "wizard", *words], capture_output=True, encoding="utf-8", errors="replace"
     )
     # An import gives 1 for a run that has a failed step.
     if done.returncode and not (words[0] == "import" and done.returncode == 1 and not done.stderr):
         raise BoardFailed("\n".join((done.stderr or done.stdout).splitlines()[-12:]))
-    return done.stdout

@@ -33,10 +33,6 @@ class Board:
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    @property
-    def launch_options(self) -> list[str]:
-        return [*(f"--allow={word}" for word in self.job.allowed), *["--offline"] * self.job.offline]
-
     def tell(self, doing: str) -> None:
         self.job.report(self.host, BoardState("preparing", doing))
 

@@ -27,11 +27,11 @@ class Shell:
     execute: Execute
 
     def output(self, script: str, data: bytes = b"") -> bytes:
-        status, out, err = self.execute(f"echo {_START}; {script}", data)
-        # Login scripts print greetings.
-        _, started, out = out.partition(f"{_START}\n".encode())
+        # In brackets, since Ansible appends a command of its own.
+        status, out, err = self.execute(f"echo {_START}; ({script}\n)", data)
+        greeting, started, out = out.partition(f"{_START}\n".encode())
         if status or not started:
-            said = (err.strip() or out.strip()).decode(errors="replace")
+            said = (err.strip() or out.strip() or greeting.strip()).decode(errors="replace")
             raise BoardFailed("\n".join(said.splitlines()[-12:]) or f"a command ended with status {status}")
         return out
 

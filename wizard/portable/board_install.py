@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import compileall
+import importlib.util
 import json
 import os
 import re
@@ -56,6 +57,8 @@ def install(prefix: Path) -> None:
         [command, "sources", "add", HERE / "sources"]
     ).returncode:
         raise Refused("benchwiz is installed, but its sources were not added")
+    if not importlib.util.find_spec("psutil"):
+        print("Optional: with the package python3-psutil, the review also names busy programs.")
     on_path = shutil.which("benchwiz") == str(command)
     print(f"Installed benchwiz {about['version']}. Start it with: {'benchwiz' if on_path else command}")
 

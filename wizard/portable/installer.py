@@ -30,6 +30,8 @@ _ABOUT = "installer.json"
 _OWN_NAMES = {_ABOUT, PACKAGES, "install.sh", "install.py", "sources"}
 # MarkupSafe publishes no pure wheel, but works without its C part. Any platform's wheel will do.
 _PLATFORM = "manylinux2014_x86_64"
+# psutil is C, has no wheel for riscv64 or armv7, and gives only a hint. editables serves only a checkout.
+_LEFT_OUT = re.compile(r"(psutil|editables)\b")
 _INSTALL_SH = """\
 #!/bin/sh
 # Installs benchwiz with no network. Usage: [PYTHON=python3.11] sh install.sh [--prefix DIR]
@@ -90,8 +92,7 @@ def _requirements() -> list[str]:
         raise BadInput(
             "this benchwiz has no list of its packages; make the installer with one that pip installed"
         ) from None
-    # psutil is C, and has no wheel for riscv64 or armv7. Nothing on a board needs it.
-    return sorted(line for line in declared if "extra ==" not in line and not re.match(r"psutil\b", line))
+    return sorted(line for line in declared if "extra ==" not in line and not _LEFT_OUT.match(line))
 
 
 def _libraries(python: str, progress: Callable[[str], None], offline: bool) -> Path:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import re
 import shlex
 import shutil
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from wizard.model.setup import Compiler
 from wizard.probe.programs import Finished, run_program
+from wizard.probe.root import Root
 from wizard.store.files import write_whole
 from wizard.store.paths import cache_dir
 
@@ -82,16 +83,17 @@ class _ProbedCompiler:
         named = [word.removeprefix("-I").removeprefix("-L") for word in question[1:]]
         watched = [*programs, *_TOUCHED_BY_INSTALLS, *filter(os.path.isabs, named)]
         state = [programs, list(map(_changed_at, watched)), list(map(os.environ.get, _SEARCH_VARIABLES))]
-        key = hashlib.sha256(ascii((self.command, question, state)).encode()).hexdigest()[:32]
-        path = cache_dir() / "probes" / key
-        try:
-            kept = path.read_text(encoding="utf-8")
-        except OSError:
+        # The question is kept beside its answer, so a weak hash will do; hashlib would cost the runner 3 MB.
+        asked = ascii((self.command, question))
+        key = f"{asked} {state!a}"
+        name = f"probes/{zlib.crc32(asked.encode()):08x}"
+        kept_key, _, kept = Root(cache_dir()).text(name).partition("\n")
+        if kept_key != key:
             finished = ask()
             kept = f"+{finished.out}" if finished.ok else "-"
             if finished.status is not None and "No space left" not in finished.err:
                 with contextlib.suppress(OSError):  # a read-only home only makes it slower
-                    write_whole(path, kept)
+                    write_whole(cache_dir() / name, f"{key}\n{kept}")
         return kept[1:] if kept.startswith("+") else None
 
 

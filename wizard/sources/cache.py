@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from wizard.model.errors import BadInput
 from wizard.model.source import Source
 from wizard.model.text import MIB
 from wizard.store.files import sync_path, write_whole
 from wizard.store.paths import cache_dir
+
+if TYPE_CHECKING:
+    import hashlib
 
 RECORD_NAME = "source.json"
 DOWNLOADED_KINDS = ("upstream", "distro")
@@ -28,6 +31,12 @@ class Cached:
     version: str | None = None
 
 
+def sha256(data: bytes = b"") -> hashlib._Hash:
+    import hashlib  # maps libcrypto, which the runner can do without
+
+    return hashlib.sha256(data)
+
+
 def sources_dir() -> Path:
     return cache_dir() / "sources"
 
@@ -38,7 +47,7 @@ def entry_name(source: Source) -> str:
         return f"sha256-{source.sha256[:16]}"
     if source.kind == "distro":
         return f"distro-{source.package}"
-    return f"url-{hashlib.sha256(source.urls[0].encode()).hexdigest()[:16]}"
+    return f"url-{sha256(source.urls[0].encode()).hexdigest()[:16]}"
 
 
 def source_title(source: Source) -> str:
@@ -62,7 +71,7 @@ def cached(source: Source) -> Cached | None:
 
 
 def file_digest(path: Path) -> str:
-    digest = hashlib.sha256()
+    digest = sha256()
     with path.open("rb") as file:
         while chunk := file.read(MIB):
             digest.update(chunk)

@@ -6,6 +6,7 @@ apt gets a private source list and private state, so this needs no root and leav
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,7 +68,9 @@ def download_source_package(package: str, folder: Path, progress: Callable[[str]
             for pattern in ("*.orig.tar.*z*", f"{package}_*.tar.*z*"):
                 tarballs = [path for path in state.glob(pattern) if path.suffix != ".asc"]
                 if finished.ok and tarballs:
-                    return tarballs[0], re.split(r"\.orig|\.tar", tarballs[0].name.partition("_")[2])[0]
+                    # From a mirror on a local disk, apt makes only a link.
+                    tarball = Path(shutil.copyfile(tarballs[0], folder / tarballs[0].name))
+                    return tarball, re.split(r"\.orig|\.tar", tarball.name.partition("_")[2])[0]
         failures.append(finished.tail(3))
     raise BadInput(f"apt could not get the source package {package}:\n" + "\n".join(failures))
 

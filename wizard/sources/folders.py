@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from wizard.model.errors import BadInput
 from wizard.model.text import GIB, show_size
-from wizard.sources.cache import file_digest
+from wizard.sources.cache import file_digest, sha256
 
 # LTP, the largest that a suite builds, has about 6,000 files.
 MOST_FILES = 200_000
@@ -52,7 +51,7 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def folder_digest(folder: Path) -> str:
-    digest = hashlib.sha256()
+    digest = sha256()
     for path in _entries(folder):
         content = file_digest(path) if path.is_file() else os.readlink(path) if path.is_symlink() else ""
         digest.update(os.fsencode(f"{path.relative_to(folder)}\0{content}\0"))
