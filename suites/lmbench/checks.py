@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from wizard.api import MIB, Finding, Need, Result, Setup, show_size
 
 from .build import rpc_flags
-from .groups import FILE_GROUPS
+from .groups import FILE_GROUPS, GROUPS
 from .network_steps import rpcbind_kind
-from .questions import COPIES, MB, REMOTE, REMOTE_SHELL, chosen_groups, is_full, scratch
+from .questions import COPIES, GROUP_CHOICE, MB, REMOTE, REMOTE_SHELL, SUBSET, chosen_groups, is_full, scratch
 from .room import available_mb, free_mb, is_in_memory
 
 _TIRPC_PACKAGES = {"apt": "libtirpc-dev", "apk": "libtirpc-dev", "pacman": "libtirpc", "*": "libtirpc-devel"}
@@ -19,6 +19,9 @@ _RANGE_BOUND = {"main_memory_latency", "mem_read", "mem_write", "bcopy_libc", "f
 
 def needs(setup: Setup) -> Iterator[Need]:
     groups, folder = chosen_groups(setup), scratch(setup).parent
+    if setup[SUBSET] != "development" and len(setup[GROUP_CHOICE]) < len(GROUPS):
+        why, cure = "without it lmbench.groups is ignored", "set lmbench.subset=development"
+        yield Need("the subset development", why, False, cure=cure, optional=True)
     if "rpc" in groups and not setup.static:
         why = "for lmbench's two RPC cells"
         yield Need("libtirpc", why, rpc_flags(setup) is not None, _TIRPC_PACKAGES, optional=True)

@@ -26,4 +26,3 @@ SUBSET_GROUPS = {
     "os": frozenset(GROUPS) - {"mem", "ops"},
 }
 FILE_GROUPS = frozenset({"file", "mmap", "pagefault"})
-NETWORK_GROUPS = frozenset({"udp", "tcp", "connect", "rpc"})

@@ -95,7 +95,7 @@ def _http(calls: Calls) -> Step:
         servers=[Server([calls.path("lmhttp"), str(_HTTP_PORT)], _HTTP_PORT)],
         temporary=[_HTTP_LOG] if makes_log else [],
         private_network=True,
-        skip="lmhttp runs only in a private network namespace" if calls.setup.static else step.skip,
+        skip="a bundle leaves out the web server" if calls.setup.static else step.skip,
     )
 
 

@@ -25,7 +25,7 @@ from wizard.api import (
     show_size,
 )
 
-from .groups import FILE_GROUPS, GROUPS, NETWORK_GROUPS, SUBSET_GROUPS
+from .groups import FILE_GROUPS, GROUPS, SUBSET_GROUPS
 from .room import available_mb, disk_bytes, free_mb, most_mb, nearest_existing
 
 LEAST_MB = 8
@@ -63,11 +63,6 @@ GROUP_CHOICE = Question(
     'The groups that run when the subset is "development".',
     Choices(GROUPS),
     always(list(GROUPS), "all 18, as in the stock dialogue"),
-    lambda groups, setup: (
-        None
-        if setup[SUBSET] == "development" or len(groups) == len(GROUPS)
-        else 'groups count only with subset = "development"; set that too'
-    ),
     when=lambda setup: setup[SUBSET] == "development",
 )
 DETAIL = Question(
@@ -139,7 +134,6 @@ FSDIR = Question(
     FilePath("a folder; empty for the scratch folder"),
     always("", "the run's scratch folder"),
     _check_folder,
-    when=lambda setup: bool(chosen_groups(setup) & {*FILE_GROUPS, "syscall"}),
 )
 
 
@@ -241,7 +235,6 @@ DISKS = Question(
     ListOf(FilePath("a device"), allow_empty=True),
     always([], "none, as in the stock dialogue"),
     _check_disks,
-    when=lambda setup: setup[COPIES] == 1 and setup[SUBSET] != "os",
 )
 DISK_DESCRIPTION = Question(
     "disk_description",
@@ -279,7 +272,6 @@ REMOTE = Question(
     ListOf(Text("a host"), allow_empty=True),
     always([], "none, as in the stock dialogue"),
     _check_hosts,
-    when=lambda setup: setup[COPIES] == 1 and bool(chosen_groups(setup) & NETWORK_GROUPS),
 )
 REMOTE_SHELL = Question(
     "remote_shell",

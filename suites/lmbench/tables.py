@@ -109,7 +109,7 @@ def _why_blank(setup: Setup, column: Column, row: _Row, results: Sequence[Result
         return "group not chosen"
     own = [result for result in _results_of(column, results) if result.cell.items() <= row.labels.items()]
     if not own:
-        return "the run has not reached that step"
+        return "its step did not run"
     result = own[-1]
     if result.status != "ok":
         what = {"skipped": "skipped", "timeout": "the step timed out"}.get(result.status, "the step failed")

@@ -12,3 +12,6 @@
 #define pmap_set(program, version, protocol, port) 0
 #define pmap_unset(program, version) 0
 #define pmap_getport(address, program, version, protocol) 0
+
+/* A static program, or a board without /etc/hosts, may be unable to look up localhost. */
+#define gethostbyname(name) gethostbyname(strcmp(name, "localhost") ? (name) : "127.0.0.1")
