@@ -13,7 +13,7 @@ from wizard.model.errors import BadInput
 from wizard.model.results import Finding
 from wizard.portable import lava
 from wizard.portable.building import build_all, build_harness, strip_programs
-from wizard.portable.planning import BundledStep, BundlePlan, bundled_steps, left_out
+from wizard.portable.planning import BundledStep, BundlePlan, left_out, planned_steps
 from wizard.portable.scripts import commands_text, script_files
 from wizard.portable.shell import built_files, kit_folder
 from wizard.runner.prepare import Progress
@@ -49,7 +49,8 @@ def write_bundle(bundle: BundlePlan, out: Path, progress: Progress, *, for_lava:
     """Nothing appears at `out` until it is whole."""
     check_destination(out)
     bundle = replace(bundle, plan=build_all(bundle.plan, progress))
-    plan, items = bundle.plan, bundled_steps(bundle.plan)
+    plan = bundle.plan
+    items = [item for item in planned_steps(plan) if not item.skip]
     if not items:
         raise BadInput("\n  ".join(["no step is left to bundle:", *(note.message for note in bundle.notes)]))
     out, suffix = Path(os.path.abspath(out)), _archive_suffix(out)
@@ -66,7 +67,7 @@ def write_bundle(bundle: BundlePlan, out: Path, progress: Progress, *, for_lava:
         else:
             texts.update(script_files(bundle, items))
             if for_lava:
-                texts["lava.yaml"] = lava.definition(plan.answers["label"], plan.answers["suites"], ".")
+                texts["lava.yaml"] = lava.definition(plan.answers["label"], plan.answers["suites"])
         strip_programs(compiler, [path for path in kit.rglob("*") if path.is_file()])
         for path, text in texts.items():
             (kit / path).parent.mkdir(exist_ok=True)

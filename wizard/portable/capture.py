@@ -18,7 +18,7 @@ from wizard.model.run import FORMAT, BuildRecord
 from wizard.model.text import printable
 from wizard.model.verdicts import kernel_fault, some_names
 from wizard.portable.console import ConsoleReader, Execution
-from wizard.portable.frames import described_step, unpack_header
+from wizard.portable.frames import Description, described_step, unpack_header
 from wizard.runner.judging import judge
 
 _CURE = "import the board's own copy, results/capture.txt, alone or with this file"
@@ -65,6 +65,8 @@ def _capture(executions: Sequence[Execution]) -> Capture:
     results, texts, repeats = [], {}, 0
     for number, execution in enumerate(executions, 1):
         read = list(_results(execution, header.get("steps", ())))
+        for step in header.get("skipped", ()):
+            read.append((replace(described_step(step)[1], status="skipped", reason=step["reason"]), ""))
         for result, text in read:
             name = result.id.replace("/", f".run{number}/", 1) if number > 1 else result.id
             results.append(_renamed(result, name, result.repeat + repeats))
@@ -101,7 +103,7 @@ def _with_board_facts(machine: Machine, facts: Sequence[str]) -> Machine:
     return replace(machine, **told, origins={**machine.origins, **dict.fromkeys(told, "run.sh on the board")})
 
 
-def _results(execution: Execution, planned: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Result, str]]:
+def _results(execution: Execution, planned: Sequence[Description]) -> Iterator[tuple[Result, str]]:
     seen = {*execution.started, *execution.damaged, *execution.frames}
     total = len(planned) or execution.total or max(execution.frames, default=0)
     last = max((number for number in seen if number <= total), default=0)

@@ -59,6 +59,9 @@ class ConsoleReader:
             self._add(data[2] or "", data[1] == "|")
         elif mark := _MARK.search(line):
             self._mark(mark)
+            if mark["last"]:
+                self._strays_left = 0
+                return True
         else:
             mine = self._strays_left > 0
             self._strays_left -= mine and bool(line)

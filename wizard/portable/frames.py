@@ -16,6 +16,7 @@ from wizard.model.step import Step
 from wizard.model.text import MIB
 from wizard.plan.plan import Plan
 
+Description = Mapping[str, Any]
 MOST_FRAME_BYTES = 16 * MIB
 _UNUSED = ("load.", "tuning.")
 _USUAL: Mapping[str, Any] = {"labels": {}, "role": "measure", "repeat": 1, "ok": [0]}
@@ -38,7 +39,7 @@ def describe_step(step: Step, pending: Result) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if name not in _USUAL or value != _USUAL[name]}
 
 
-def described_step(description: Mapping[str, Any]) -> tuple[Step, Result]:
+def described_step(description: Description) -> tuple[Step, Result]:
     fields = {**_USUAL, **description}
     cell_id, _, key = fields["id"].partition("/")
     step = Step(key, (), labels=fields["labels"], ok_statuses=fields["ok"], role=fields["role"])
@@ -54,7 +55,9 @@ def described_step(description: Mapping[str, Any]) -> tuple[Step, Result]:
     )
 
 
-def pack_header(plan: Plan, notes: Sequence[Finding], steps: Sequence[Mapping[str, Any]]) -> str:
+def pack_header(
+    plan: Plan, notes: Sequence[Finding], steps: Sequence[Description], skipped: Sequence[Description]
+) -> str:
     """One line. Patch texts and the PC's paths stay behind: every byte crosses a serial line twice."""
     builds = [
         replace(
@@ -72,6 +75,7 @@ def pack_header(plan: Plan, notes: Sequence[Finding], steps: Sequence[Mapping[st
         "builds": builds,
         "findings": notes,
         "steps": steps,
+        "skipped": skipped,
     }
     return base64.b64encode(zlib.compress(compact(header).encode(), 9)).decode()
 

@@ -17,7 +17,7 @@ def case_name(*parts: object) -> str:
     return re.sub(r"[^\w-]+", "_", "-".join(map(str, parts)), flags=re.ASCII)
 
 
-def definition(label: str, suites: list[str], folder: str) -> str:
+def definition(label: str, suites: list[str]) -> str:
     # A JSON string is a YAML string too.
     return f"""\
 metadata:
@@ -28,7 +28,7 @@ metadata:
     - performance
 params:
   # Where the bundle is in the repository or archive that the job fetches.
-  BUNDLE: {json.dumps(folder)}
+  BUNDLE: "."
 run:
   steps:
     - 'sh "$BUNDLE/run.sh" --lava || true'

@@ -26,6 +26,12 @@ class BundledStep:
     setup: Setup
     pending: Result
 
+    @property
+    def skip(self) -> str | None:
+        return self.step.skip or (
+            "run.sh cannot drop root's rights for it" if self.step.unprivileged else None
+        )
+
 
 @dataclass(frozen=True)
 class BundlePlan:
@@ -115,27 +121,21 @@ def _why_not(build: Build) -> str | None:
     return None
 
 
-def _why_not_step(step: Step) -> str | None:
-    return step.skip or ("run.sh cannot drop root's rights for it" if step.unprivileged else None)
-
-
 def _step_notes(plan: Plan) -> Iterator[Finding]:
     keys_by_reason: dict[tuple[str, str], dict[str, None]] = {}
-    for planned in plan.rounds:
-        for step in () if planned.cell.is_build else planned.steps:
-            if why := _why_not_step(step):
-                keys_by_reason.setdefault((planned.cell.suite.name, why), {})[step.key] = None
+    for item in planned_steps(plan):
+        if item.skip:
+            keys_by_reason.setdefault((item.pending.suite, item.skip), {})[item.step.key] = None
     for (suite, why), keys in keys_by_reason.items():
         yield left_out(f"{suite} {', '.join(keys)}", why)
     for suite in dict.fromkeys(cell.suite.name for cell in plan.cells if cell.later_seconds):
         yield left_out(f"the later rounds of {suite}", "they depend on the results of the first")
 
 
-def bundled_steps(plan: Plan) -> list[BundledStep]:
+def planned_steps(plan: Plan) -> list[BundledStep]:
     return [
         BundledStep(step, planned.cell.setup, pending)
         for planned in plan.rounds
         if not planned.cell.is_build
         for step, pending in zip(planned.steps, planned.pending)
-        if not _why_not_step(step)
     ]

@@ -12,7 +12,7 @@ from wizard.model.text import printable, show_cpus, show_duration
 from wizard.portable.building import BOARD_FILES
 from wizard.portable.frames import compact, describe_step, pack_header
 from wizard.portable.lava import case_name
-from wizard.portable.planning import BundledStep, BundlePlan
+from wizard.portable.planning import BundledStep, BundlePlan, planned_steps
 from wizard.portable.shell import plain_name, step_script, typed_commands
 
 _COMMANDS_PREFACE = """\
@@ -71,10 +71,15 @@ def script_files(bundle: BundlePlan, items: Sequence[BundledStep]) -> dict[str, 
         limit = math.ceil(step.time_limit * answers["timeout_scale"])
         words = [str(number), script, str(limit), _cpus(item), _network(item), case_name(pending.id)]
         lines.append(f"step {shlex.join(words)} \\\n\t{shlex.join([_title(item), compact(description)])}")
+    skipped = [
+        {**describe_step(item.step, item.pending), "title": item.pending.title, "reason": item.skip}
+        for item in planned_steps(bundle.plan)
+        if item.skip
+    ]
     return {
         "run.sh": (BOARD_FILES / "run.sh").read_text(encoding="utf-8") + "\n".join([*lines, "finish\n"]),
         "steps/common.sh": (BOARD_FILES / "common.sh").read_text(encoding="utf-8"),
-        "steps/header": pack_header(bundle.plan, bundle.notes, descriptions) + "\n",
+        "steps/header": pack_header(bundle.plan, bundle.notes, descriptions, skipped) + "\n",
         **{f"steps/{name}": text for text, name in names.items()},
     }
 

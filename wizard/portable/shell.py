@@ -81,24 +81,25 @@ class _Writer:
         yield from (f"claim {self.word(path)}" for path in step.temporary)
         yield f"enter {self.word(step.cwd or step.scratch or self.setup.scratch)}"
         yield from (f"write_file {shlex.quote(name)} {self.word(text)}" for name, text in step.files.items())
-        # Set by env for each command, so that no variable of the user's can steer this script.
         env = {**self.setup.variant.env, **step.env}
-        yield from (f"unset {name}" for name, value in env.items() if value is None)
-        pairs = [self.word(f"{name}={value}") for name, value in env.items() if value is not None]
-        start = " ".join(["env", *pairs, ""]) if pairs else ""
-        tidying = [f"aside {start}{self.command(argv)}" for argv in step.after]
+        if env:
+            yield "launch() ("  # a subshell, so that no variable of the user's can steer the script
+            for name, value in env.items():
+                yield f"\tunset {name}" if value is None else f"\texport {name}={self.word(value)}"
+            yield from ('\texec "$@"', ")")
+        tidying = [f"aside {self.command(argv)}" for argv in step.after]
         tidying += (f"collect {shlex.quote(name)}" for name in step.collect)
         if tidying:
             yield from ("tidy() {", *(f"\t{line}" for line in tidying), "}")
-        yield from (f"prepare {start}{self.command(argv)}" for argv in step.before)
+        yield from (f"prepare {self.command(argv)}" for argv in step.before)
         for server in step.servers:
             protocol = "udp" if server.udp else "tcp"
-            yield f"serve {protocol} {server.port or 0} {start}{self.command(server.argv)}"
+            yield f"serve {protocol} {server.port or 0} {self.command(server.argv)}"
         if step.stdin:
             yield f"input={self.word(step.stdin)}"
         if step.ok_statuses != (0,):
             yield f"accepted='{' '.join(map(str, step.ok_statuses or ['any']))}'"
-        yield from (f"measure {start}{self.command(argv)}" for argv in (step.argv, *step.then))
+        yield from (f"measure {self.command(argv)}" for argv in (step.argv, *step.then))
         yield "finish"
 
 

@@ -5,6 +5,7 @@ scratch=$work/scratch status=0 input= accepted=0
 export LC_ALL=C
 : >"$work/bad"
 
+launch() { "$@"; }
 tidy() { :; }
 trap 'status=$?; tidy; exit "$status"' EXIT
 trap 'exit 143' TERM
@@ -43,7 +44,7 @@ write_file() {
 
 # What preparation, servers and tidy-up print stays apart from what is parsed.
 aside() {
-	"$@" >>"$work/aside" 2>&1
+	launch "$@" >>"$work/aside" 2>&1
 }
 
 prepare() {
@@ -68,9 +69,9 @@ serve() {
 measure() {
 	if [ -n "$input" ]; then
 		printf %s "$input" >"$work/input"
-		"$@" <"$work/input"
+		launch "$@" <"$work/input"
 	else
-		"$@"
+		launch "$@"
 	fi
 	latest=$?
 	case " $accepted " in
