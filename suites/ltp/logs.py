@@ -112,7 +112,8 @@ def _unfinished(name: str, lines: list[str], kernel_messages: Sequence[str]) -> 
 def _run_by_hand(lines: Sequence[str]) -> Iterator[Verdict]:
     """With no runner, a test is named by its own lines, and ends at its summary."""
     by_name: dict[str, list[str]] = {}
-    name, unnamed = None, []
+    unnamed: list[str] = []
+    name = None
     for line in lines:
         if line.strip() == "Summary:":
             if name is None and unnamed:

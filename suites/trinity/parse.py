@@ -21,8 +21,8 @@ _WANTED_ENDS = ("Completed maximum number", "ctrl-c")
 
 MARKS = LogMarks(
     inside=r"\bRan \d+ syscalls\. |\d iterations\. \[F:\d|Bailing main loop because "
-    r"|^\[(?:main|watchdog)\] |^\[child\d+:\d+\] |^kernel taint (?:before|after): ",
-    first=r"^Trinity v?\d\S* +Dave Jones",
+    r"|^\[(?:main|watchdog)\] |^\[child\d+:\d+\] ",
+    first=r"^Trinity v?\d\S*\s",
 )
 
 

@@ -88,7 +88,7 @@ class Guest:
             *_QEMU.split(),
             *_accelerator(),
             "-chardev",
-            "stdio,id=line,signal=off",
+            f"stdio,id=line,signal=off,logappend=on,logfile={self.folder}/console.log",
             "-serial",
             "chardev:line",
         ]
@@ -125,6 +125,4 @@ class Guest:
     def cut_power(self):
         if self.console:
             self.console.close()
-            with (self.folder / "console.log").open("ab") as transcript:
-                transcript.write(self.console.seen)
             self.console = None

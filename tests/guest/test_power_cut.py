@@ -26,8 +26,11 @@ def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
     console.wait("Running", PATIENCE)
 
     def is_well_into_the_run():
-        count = re.search(r"\b(\d+)(?:/| of )(\d+)\b", console.text)
-        return count and int(count[2]) / 2 < int(count[1]) < int(count[2])
+        console.read(quiet=1, most=2)
+        console.send("x")  # on so slow a machine the screen seldom refreshes by itself
+        assert "Results" not in console.text
+        count = re.search(r"Step (\d+) of (\d+)", console.text)
+        return count and int(count[2]) / 2 < int(count[1]) - 1
 
     console.wait(is_well_into_the_run, PATIENCE)
     print(console.text, end="\n\n")

@@ -52,7 +52,8 @@ def test_kirks_own_exit_status_is_never_taken_for_the_tests():
 
 
 def test_runltp_rows_are_told_apart_and_counted_once():
-    rows = "a01   FAIL   2  \nb01   FAIL   1\na01   FAIL   2\nc01  CONF  32\nr/LTP.log:d01  FAIL  4\n| e01 | PASS | 0 |"
+    rows = "a01   FAIL   2  \nb01   FAIL   1\na01   FAIL   2\nc01  CONF  32\n"
+    rows += "r/LTP.log:d01  FAIL  4\n| e01 | PASS | 0 |"
     assert verdicts(rows) == {"a01": "broken", "b01": "fail", "c01": "skip", "d01": "warn", "e01": "pass"}
 
 
