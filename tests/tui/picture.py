@@ -53,7 +53,8 @@ def draw(views):
         'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">'
     )
     for index, (caption, rows) in enumerate(views.items()):
-        yield f'<g transform="translate({index % 2 * (width + MARGIN):.0f} {index // 2 * (height + MARGIN)})">'
+        left, top = index % 2 * (width + MARGIN), index // 2 * (height + MARGIN)
+        yield f'<g transform="translate({left:.0f} {top})">'
         yield f'<rect width="{width:.0f}" height="{height}" rx="8" fill="{GROUND}"/>'
         yield f'<text x="{width / 2:.0f}" y="20" text-anchor="middle" fill="#8591a3">{caption}</text>'
         yield f'<g transform="translate({MARGIN} {CAPTION + MARGIN})">'

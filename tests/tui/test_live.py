@@ -7,25 +7,27 @@ import psutil
 import pytest
 
 from tests.support.console import CTRL_C, DOWN, ENTER, ESCAPE
-from tests.support.user import TINY_STREAM, require, wait_for
-from tests.tui.budgets import BYTES_PER_SECOND, falls_asleep, turn
+from tests.support.user import TINY_STREAM, require
+from tests.tui.budgets import BYTES_PER_SECOND, falls_asleep, turn, wake_ups
+from wizard.model.codec import to_json
+from wizard.model.results import Result
+from wizard.store.journal import Journal, boot_id, open_for_writing
+from wizard.store.runs import list_runs, make_run_folder, new_header, write_header
 from wizard.tui.follower import Allowance
 
 LONG_STREAM = (
-    'repeat = 2\npin = "{cpu}"\nsuites = ["stream"]\n'
-    "[stream]\narray_size = 30000000\nthreads = [1]\niterations = 1000\n"
-).format(cpu=min(os.sched_getaffinity(0)))
+    f'repeat = 5\npin = "{min(os.sched_getaffinity(0))}"\nsuites = ["stream"]\n'
+    "[stream]\narray_size = 40000000\nthreads = [1]\niterations = 250\n"
+)
 
 
-def newest(user):
-    from wizard.store.runs import list_runs
-
+def newest():
     return list_runs()[0]
 
 
 def start(user, answers):
     user.json("--answers", user.file(answers), "--detach")
-    return newest(user)
+    return newest()
 
 
 def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user):
@@ -34,14 +36,15 @@ def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user
     console.press(ENTER * 6, until="Running")
     console.wait("Results", 250)
     assert "triad" in console.text
-    assert (newest(user).status, newest(user).suites) == ("complete", ["stream", "memlat", "micro"])
+    assert (newest().status, newest().suites) == ("complete", ["stream", "memlat", "micro"])
     assert psutil.Process(console.process.pid).num_threads() == 1
     assert falls_asleep(console, 0.5)
     console.send("q")
     assert console.exit_status() == 0
-    assert f"benchwiz show {newest(user).id}" in console.text
+    assert f"benchwiz show {newest().id}" in console.text
 
 
+@pytest.mark.real
 def test_a_run_is_offered_watched_frugally_stilled_skipped_and_stopped(launch, user):
     start(user, LONG_STREAM)
     console = launch(until="is still going")
@@ -59,13 +62,16 @@ def test_a_run_is_offered_watched_frugally_stilled_skipped_and_stopped(launch, u
     console.press("y", until="skipped")
     console.press(CTRL_C, until="Stop the run?")
     console.press("n", until="s stop")
-    assert newest(user).status == "running"
+    assert newest().status == "running"
     console.press("sy", until="c resume")
     assert os.sched_getaffinity(console.process.pid) == usable
+    console.press("c", until="Running")
+    console.press("sy", until="c resume")
     console.send("q")
     assert console.exit_status() == 130
 
 
+@pytest.mark.real
 def test_the_run_outlives_a_detach_and_a_hang_up_and_is_resumed_after_a_kill(launch, user):
     run = start(user, LONG_STREAM)
     console = launch("attach")
@@ -78,15 +84,16 @@ def test_the_run_outlives_a_detach_and_a_hang_up_and_is_resumed_after_a_kill(lau
 
     console = launch("attach")
     console.press("z", until="Still")
-    assert newest(user).status == "running"
+    assert newest().status == "running"
     os.kill(run.pid, signal.SIGKILL)
     console.wait("interrupted")
 
     console = launch(until="was interrupted")
     console.press(ENTER, until=lambda: "Running" in console.text)
-    assert (newest(user).id, newest(user).status) == (run.id, "running")
+    assert (newest().id, newest().status) == (run.id, "running")
 
 
+@pytest.mark.real
 def test_a_second_run_is_refused_in_place(launch, user):
     run = start(user, LONG_STREAM)
     console = launch(until="is still going")
@@ -95,11 +102,13 @@ def test_a_second_run_is_refused_in_place(launch, user):
     console.press(ESCAPE * 2, until=lambda: "Space change" in console.text)
 
 
+@pytest.mark.real
 def test_a_failed_step_is_shown_with_its_cause_and_sets_the_status(launch, user):
-    answers = user.file("timeout_scale = 0.001\n" + LONG_STREAM.replace("repeat = 2", ""))
+    answers = user.file("timeout_scale = 0.001\n" + LONG_STREAM.replace("repeat = 5", ""), "short.toml")
     user.replay(TINY_STREAM)  # builds it, so that only the measurement meets the short limit
     console = launch("--answers", answers, "--review", until="Ready.")
-    console.press(ENTER, until="1 step failed")
+    console.press(ENTER, until="Results")
+    assert "1 step failed" in console.text
     turn(console, "l", "timeout")
     console.send("q")
     assert console.exit_status() == 1
@@ -113,7 +122,7 @@ def test_loads_are_switched_by_single_keys_under_the_latency_view(launch, user):
     console.press("1", until="1 [x] cpu")
     console.wait(", cpu ")
     console.press("1", until="1 [ ] cpu")
-    assert wait_for(lambda: console.line("idle  ") and "#" in console.line("idle  "))
+    assert "#" in console.line("idle    ")
     console.press("sy", until="Results")
 
 
@@ -131,3 +140,29 @@ def test_an_allowance_is_overdrawn_and_then_waited_out():
     assert allowance.clear_at() == 1000
     allowance.spend(550, now=1001)
     assert allowance.clear_at() == 1011
+
+
+def test_a_logged_kernel_message_repaints_and_stillness_outlasts_the_steps(launch):
+    header = new_header()
+    run = make_run_folder(header.id, None)
+    descriptor = open_for_writing(run)  # this test plays the runner
+    try:
+        journal = Journal(descriptor)
+        write_header(run, header)
+        journal.append("started", boot=boot_id(), kernel="6.6")
+        console = launch("attach")
+        console.stream.feed(b"\x1b[15H[ 12.5] Oops: bad page\r\n")
+        step = Result("cell/one", "stream", "first", "ok", kernel_messages=["Oops: bad page"])
+        journal.append("step-finished", result=to_json(step))
+        console.wait(lambda: "first" in console.text and "Oops" not in console.text)
+
+        console.press("z", until="Still")
+        assert falls_asleep(console, 0.5)
+        before = wake_ups(console)
+        journal.append("step-finished", result=to_json(Result("cell/two", "stream", "second", "ok")))
+        assert not console.read(quiet=1)
+        assert wake_ups(console) == before
+        console.press("x", until="second")
+    finally:
+        os.close(descriptor)
+    console.wait("interrupted")

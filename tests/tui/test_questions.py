@@ -5,7 +5,7 @@ import sys
 import pytest
 import tomli
 
-from tests.support.console import CTRL_U, DOWN, END, ENTER, ESCAPE, HOME, LEFT
+from tests.support.console import CTRL_C, CTRL_U, DOWN, END, ENTER, ESCAPE, HOME, LEFT
 from tests.tui.budgets import CHARACTER_BYTES, MOVE_BYTES, turn
 from wizard.catalog import suite_names
 from wizard.store.paths import profiles_dir
@@ -143,7 +143,8 @@ def test_consent_must_be_typed(launch, user):
     answers = user.file('suites = ["stream"]\n')
     script = (
         "import dataclasses, sys, wizard.suites.stream as suite\n"
-        "suite.SUITE = dataclasses.replace(suite.SUITE, needs=lambda s: [s.consent_need('harm', 'It bites.')])\n"
+        "needs = lambda setup: [setup.consent_need('harm', 'It bites.')]\n"
+        "suite.SUITE = dataclasses.replace(suite.SUITE, needs=needs)\n"
         "from wizard.cli.main import main\n"
         "sys.exit(main())"
     )
@@ -155,18 +156,36 @@ def test_consent_must_be_typed(launch, user):
     console.press(f"harm{ENTER}", until="Ready.")
 
 
-@pytest.mark.timeout(600)
+def test_a_slow_fetch_shows_its_progress_and_can_be_cancelled(launch):
+    script = (
+        "import itertools, time, wizard.runner.launch as launch\n"
+        "def fetch(interview, out, progress):\n"
+        "    for count in itertools.count():\n"
+        "        progress(f'downloading: {count} KiB'), time.sleep(0.01)\n"
+        "launch.start_run = fetch\n"
+        "from wizard.tui.start import run_screens\n"
+        "run_screens(review=True)"
+    )
+    console = launch(command=[sys.executable, "-c", script], until="Ready.")
+    console.press(ENTER, until="downloading: ")
+    first = console.line("downloading")
+    console.wait(lambda: console.line("downloading") != first)
+    console.press(CTRL_C, until="Cancelled.")
+    assert "Enter start" in console.text
+
+
+@pytest.mark.real
 def test_hidden_caches_are_measured_and_fed_back(launch):
     script = (
         "import dataclasses\n"
         "from wizard.interview.interview import Interview\n"
         "from wizard.probe.machine import detect\n"
         "from wizard.tui.start import run_screens\n"
-        "blind = dataclasses.replace(detect(), caches=(), last_level_total_bytes=None, sizing_cache_bytes=4 << 20)\n"
-        "run_screens(interview=Interview(blind))"
+        "blind = dict(caches=(), last_level_total_bytes=None, sizing_cache_bytes=4 << 20)\n"
+        "run_screens(interview=Interview(dataclasses.replace(detect(), **blind)))"
     )
     console = launch(command=[sys.executable, "-c", script], until="Press m to measure")
     assert "unknown" in console.line("Last-level total")
     console.press("m", until="Running cache-sizes")
-    console.wait("[Machine]", 400)
+    console.wait("[Machine]", 250)
     assert "measured just now" in console.line("Last-level total  "), console.text

@@ -79,7 +79,7 @@ def test_three_thousand_verdicts_are_filtered_and_a_log_is_read_within_the_budge
     turn(console, "vv", "[1 broken]")
     assert "test2999" in console.text
     assert "test0007" not in console.text
-    turn(console, "vv/", "Filter: ")
+    turn(console, "vv/", "Filter:")
     assert max(len(console.press(digit)) for digit in "1234") <= CHARACTER_BYTES
     turn(console, ENTER, "> test1234")
     turn(console, ENTER, "line 0:")

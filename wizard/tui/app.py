@@ -32,10 +32,8 @@ class WizardApp(App[None], inherit_bindings=False):
         look: Look,
         open_first: Callable[[WizardApp], None],
         driver: type[Driver] | None,
-        *,
-        ansi_color: bool = True,
     ) -> None:
-        super().__init__(driver_class=driver, ansi_color=ansi_color)
+        super().__init__(driver_class=driver, ansi_color=True)
         self.look = look
         self.status = EXIT_DONE
         self.offline = False

@@ -51,16 +51,9 @@ class Confirm(Prompt):
 class Entry(Prompt):
     """`accept` returns the problem with the text, if any; the entry then stays open and shows it."""
 
-    def __init__(
-        self,
-        title: str,
-        text: str,
-        accept: Callable[[str], str | None],
-        hint: str = "",
-        changed: Callable[[str], None] | None = None,
-    ) -> None:
-        self._title, self._accept, self._hint, self._changed = title, accept, hint, changed
-        self._text = self._first_text = one_line(text)
+    def __init__(self, title: str, text: str, accept: Callable[[str], str | None], hint: str = "") -> None:
+        self._title, self._accept, self._hint = title, accept, hint
+        self._text = one_line(text)
         self._at = len(self._text)
         self._left = 0
         self._is_selected = bool(text)  # typing replaces it; a cursor key keeps it
@@ -83,7 +76,7 @@ class Entry(Prompt):
     def keys(self) -> Sequence[Key]:
         return [
             Key("enter", "accept", self._submit, ""),
-            Key("escape ctrl+c", "cancel", self._cancel, ""),
+            Key("escape ctrl+c", "cancel", self.finish, ""),
             Key("ctrl+u", "clear", lambda: self._edit(0, len(self._text)), ""),
             Key("backspace", "", lambda: self._edit(max(0, self._at - 1), self._at), ""),
             Key("delete", "", lambda: self._edit(self._at, self._at + 1), ""),
@@ -101,16 +94,9 @@ class Entry(Prompt):
     def _edit(self, start: int, end: int, text: str = "") -> None:
         self._text = self._text[:start] + text + self._text[end:]
         self._move(start + len(text))
-        if self._changed:
-            self._changed(self._text)
 
     def _move(self, to: int) -> None:
         self._at, self._is_selected = max(0, min(to, len(self._text))), False
-
-    def _cancel(self) -> None:
-        self.finish()
-        if self._changed:
-            self._changed(self._first_text)
 
     def _submit(self) -> None:
         self._problem = self._accept(self._text)

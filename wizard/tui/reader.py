@@ -37,12 +37,12 @@ def report_style(text: str) -> str:
 class Reader(Page):
     has_note = False
 
-    def __init__(self, app: WizardApp, title: str, write: Write, *, at_end: bool = False) -> None:
+    def __init__(self, app: WizardApp, title: str, write: Write) -> None:
         super().__init__(app)
         self.title, self._write = title, write
         self._lines: Sequence[Line] = ()
         self._width = self._height = 0
-        self._top = 1 << 62 if at_end else 0
+        self._top = 0
         self._sought = ""
         self._found: int | None = None
 

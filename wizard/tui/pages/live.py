@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wizard.analysis.live import LiveRun
 from wizard.model.errors import EXIT_DONE
-from wizard.model.results import VERDICTS, Result
+from wizard.model.results import VERDICTS
 from wizard.model.text import show_duration
 from wizard.plan.loads import LOAD_KINDS
 from wizard.runner.control import send
@@ -19,7 +19,7 @@ from wizard.tui.follower import Follower
 from wizard.tui.lines import Line, Span, crop, line, wrap
 from wizard.tui.lists import checkbox
 from wizard.tui.page import Key, Page
-from wizard.tui.pages.progress import STATE_STYLES, LatencyHistory, finished_lines, progress_bar, step_name
+from wizard.tui.pages.progress import STATE_STYLES, FinishedSteps, LatencyHistory, progress_bar, step_name
 from wizard.tui.prompts import Confirm
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class LivePage(Page):
         self._live, self._ended = LiveRun(path), ended
         self._name = self._live.header.label or self._live.header.id
         self.title = f"Running {self._name}"
-        self._finished: list[Result] = []
+        self._finished = FinishedSteps()
         self._history = LatencyHistory()
         self._shows_log = self._is_stopping = self._is_closed = False
         self._wants_still: bool | None = None  # None: as each step asks
@@ -83,7 +83,7 @@ class LivePage(Page):
             return tail or [line(Span("No output yet. Many programs hold theirs until they end.", "muted"))]
         if self._has_windows:
             return self._history.lines(width, height, self.app.look)
-        return finished_lines(self._finished, width, height, self.app.look)
+        return self._finished.lines(width, height, self.app.look)
 
     def help(self, width: int) -> Sequence[Line]:
         return wrap(
@@ -110,6 +110,7 @@ class LivePage(Page):
             Key("k", "skip", self._ask_skip, "Skip this step"),
             Key("s", "stop", self.interrupt, "Stop the run; it can be resumed"),
             Key("d q", "detach", self._detach, "Leave, and let the run go on"),
+            *[Key("escape", "back", self.app.back, "Go back; the run goes on")] * self.app.can_go_back,
             *toggles,
         ]
 
@@ -138,7 +139,9 @@ class LivePage(Page):
         for step in live.refresh():
             self._history.add(step)
             if step.role != "prepare" or step.status != "ok":
-                self._finished.append(step)
+                self._finished.add(step)
+            if step.kernel_messages:  # they may have been printed over this screen
+                self.app.repaint()
         if running := live.running:
             self._has_windows = running[0].window
             self._is_latency_step = running[0].still and not self._has_windows

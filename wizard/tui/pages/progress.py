@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 from wizard.model.results import Result
 from wizard.report.text import metric_summary
-from wizard.tui.lines import Line, Span, crop, line, padding
+from wizard.tui.lines import Line, Span, crop, line, padding, width_of
 from wizard.tui.terminal.look import Look
 
 STATE_STYLES = {
@@ -17,6 +16,7 @@ STATE_STYLES = {
     **dict.fromkeys(("skipped", "skip", "pending"), "muted"),
     "running": "accent",
 }
+_MARKS = {"good": ("✓", "+"), "warn": ("!", "!"), "bad": ("✗", "X")}
 _CELLS_PER_DECADE = 8
 
 
@@ -36,33 +36,50 @@ def progress_bar(share: float, width: int, look: Look) -> list[Span]:
     return line(Span("━" * done, "key"), Span("─" * (width - done), "muted"))
 
 
-def finished_lines(steps: Sequence[Result], width: int, height: int, look: Look) -> list[Line]:
-    """The last steps that fit. A result too long to stand beside its step goes under it."""
-    lines: list[Line] = []
-    name_width = min(40, width // 3)
-    for step in steps[-height:]:
-        state = "disturbed" if (step.status, step.trust) == ("ok", "disturbed") else step.status
-        if len(step.verdicts) == 1:
-            state = step.verdicts[0].verdict
-        style = STATE_STYLES.get(state, "")
-        mark = look.glyph(*{"good": ("✓", "+"), "warn": ("!", "!"), "bad": ("✗", "X")}.get(style, ("-", "-")))
-        summary = metric_summary(step)
-        if state in ("disturbed", "failed", "timeout", "skipped") and not summary.startswith(state):
-            summary = f"{state}: {summary}"
-        name = crop(step_name(step), width - 2)
-        beside = f"{name}{padding(name, name_width)}  "
-        if len(beside) + len(summary) + 2 <= width:
-            lines.append(line(Span(mark, style), " ", beside, summary))
-        else:
-            lines += [line(Span(mark, style), " ", name), line("    ", crop(summary, width - 4))]
-    return lines[-height:]
+def step_state(step: Result) -> str:
+    return "disturbed" if (step.status, step.trust) == ("ok", "disturbed") else step.status
+
+
+class FinishedSteps:
+    """The last steps that fit. Their lines are kept, so that a tick does not word them again."""
+
+    def __init__(self) -> None:
+        self._steps: list[Result] = []
+        self._lines: list[Line] = []
+        self._drawn_for = (0, 0, 0)
+
+    def add(self, step: Result) -> None:
+        self._steps.append(step)
+
+    def lines(self, width: int, height: int, look: Look) -> list[Line]:
+        if self._drawn_for != (len(self._steps), width, height):
+            self._drawn_for = (len(self._steps), width, height)
+            self._lines = [
+                spans for step in self._steps[-height:] for spans in _step_lines(step, width, look)
+            ]
+        return self._lines[-height:]
+
+
+def _step_lines(step: Result, width: int, look: Look) -> list[Line]:
+    """A result too long to stand beside its step goes under it."""
+    state = step.verdicts[0].verdict if len(step.verdicts) == 1 else step_state(step)
+    style = STATE_STYLES.get(state, "")
+    mark = Span(look.glyph(*_MARKS.get(style, ("-", "-"))), style)
+    summary = metric_summary(step)
+    if state in ("disturbed", "failed", "timeout", "skipped") and not summary.startswith(state):
+        summary = f"{state}: {summary}"
+    name = crop(step_name(step), width - 2)
+    beside = line(mark, " ", name, padding(name, min(40, width // 3)), "  ", summary)
+    if width_of(beside) <= width:
+        return [beside]
+    return [line(mark, " ", name), line("    ", crop(summary, width - 4))]
 
 
 class LatencyHistory:
     """The first metric of each window, as one bar a line. The scale is fixed, so old bars never move."""
 
     def __init__(self) -> None:
-        self.windows: list[tuple[float, str]] = []  # value and load
+        self._windows: list[tuple[float, str]] = []  # value and load
         self._worst: dict[str, float] = {}
         self._unit = ""
 
@@ -70,14 +87,14 @@ class LatencyHistory:
         if step.window and step.metrics:
             metric = step.metrics[0]
             load = str(metric.labels.get("load") or step.labels.get("load", "idle"))
-            self.windows.append((metric.value, load))
+            self._windows.append((metric.value, load))
             self._worst[load] = max(metric.value, self._worst.get(load, 0))
             self._unit = metric.unit
 
     def lines(self, width: int, height: int, look: Look) -> list[Line]:
-        if not self.windows:
+        if not self._windows:
             return [line(Span("Measuring the first window. Switch loads to see what they cost.", "muted"))]
-        now, worst = self._figure(self.windows[-1][0]), self._figure(max(self._worst.values()))
+        now, worst = self._figure(self._windows[-1][0]), self._figure(max(self._worst.values()))
         by_load = ", ".join(f"{load} {value:,.0f}" for load, value in self._worst.items())
         scale = "".join(f"{mark:<{_CELLS_PER_DECADE}}" for mark in ("1", "10", "100", "1k", "10k", "100k"))
         head = [
@@ -85,7 +102,7 @@ class LatencyHistory:
             line(crop(f"Worst by load: {by_load}", width)),
             line(Span(f"{'load':<13}{self._unit:>7}  {scale}", "muted")),
         ]
-        bars = [self._bar(*window, look) for window in self.windows[-max(1, height - len(head)) :]]
+        bars = [self._bar(*window, look) for window in self._windows[-max(1, height - len(head)) :]]
         return [*head, *bars]
 
     def _figure(self, value: float) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from wizard.interview.profiles import profile_path, save_profile
 from wizard.model.errors import BadInput
 from wizard.plan.plan import Plan
+from wizard.probe.neighbours import busy_programs
 from wizard.report.review import review_lines
 from wizard.tui import routes
 from wizard.tui.lines import Line, counted, line, wrap
@@ -30,6 +31,7 @@ class ReviewPage(Reader):
         self._flow, self._interview = flow, flow.interview
         self._plan: Plan | None = None
         self._refusal = ""
+        self._busy: Sequence[str] = ()
         self._planned_for: object = None
 
     def shown(self) -> None:
@@ -84,10 +86,11 @@ class ReviewPage(Reader):
         texts = [f"{answer.key}: {answer.problem}" for answer in self._interview.problems()]
         if texts or not self._plan:
             return [spans for text in texts or [self._refusal] for spans in wrap(text, width, indent="  ")]
-        return verbatim(review_lines(self._plan, width), width, _review_style)
+        return verbatim(review_lines(self._plan, width, self._busy), width, _review_style)
 
     def _check(self) -> None:
         def plan(_: object) -> Plan | str:
+            self._busy = busy_programs()
             try:
                 return self._interview.plan()
             except BadInput as error:
@@ -160,6 +163,6 @@ def _diff_style(text: str) -> str:
 
 
 def _review_style(text: str) -> str:
-    if text.startswith(("Missing", "Warning", "Allowed")):
+    if text.startswith(("Missing", "Warning", "Allowed", "Busy")):
         return "warn"
     return "strong" if re.match(r"\S", text) else ""

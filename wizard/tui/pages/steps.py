@@ -15,13 +15,14 @@ from wizard.store.logs import read_log
 from wizard.tui.lines import Line, Span, line, wrap
 from wizard.tui.lists import ListPage, Row
 from wizard.tui.page import Key
-from wizard.tui.pages.progress import STATE_STYLES, step_name
+from wizard.tui.pages.progress import STATE_STYLES, step_name, step_state
 from wizard.tui.prompts import Entry
 from wizard.tui.reader import Reader, verbatim
 
 if TYPE_CHECKING:
     from wizard.tui.app import WizardApp
 
+_LOG_END_LINES = 10_000  # of a longer log, this many are shown from each end
 _WORST_FIRST = ("crash", "fail", "broken", "timeout", "warn", "skip", "pass")
 
 
@@ -79,7 +80,7 @@ class StepsPage(_FilteredPage):
     def __init__(self, app: WizardApp, run: Run) -> None:
         rows = []
         for step in run.steps:
-            state = "disturbed" if (step.status, step.trust) == ("ok", "disturbed") else step.status
+            state = step_state(step)
             summary = step.reason or metric_summary(step)
             log = partial(open_log, app, run, step)
             rows.append(
@@ -113,7 +114,9 @@ def open_log(app: WizardApp, run: Run, step: Result | None) -> None:
     if not step or not step.log:
         app.say((step and step.reason) or "It has no log.", "warn")
         return
-    text = read_log(run.path / step.log)
+    texts = read_log(run.path / step.log).splitlines() or ["(no output)"]
+    if len(texts) > 2 * _LOG_END_LINES:
+        texts[_LOG_END_LINES:-_LOG_END_LINES] = [f"[...] The whole log is {run.path / step.log}"]
 
     def write(width: int) -> Sequence[Line]:
         remarks = [step.reason or "", *(finding.message for finding in step.findings)]
@@ -121,7 +124,7 @@ def open_log(app: WizardApp, run: Run, step: Result | None) -> None:
             *(spans for remark in remarks for spans in wrap(remark, width, "warn")),
             *verbatim((f"kernel: {message}" for message in step.kernel_messages), width, lambda _: "warn"),
             *verbatim([f"$ {step.command}"] if step.command else [], width, lambda _: "muted"),
-            *verbatim(text.splitlines() or ["(no output)"], width),
+            *verbatim(texts, width),
         ]
 
     app.open(Reader(app, f"Log of {step_name(step)}", write))

@@ -33,7 +33,9 @@ def offer(app: WizardApp, run: RunSummary, new_run: Callable[[], None]) -> Menu:
     if run.status == "running":
         title = f"The run {run.label or run.id} is still going"
         rows = [
-            row("Attach", "watch it; it can be stopped from there", lambda: routes.watch(app, run.path)),
+            row(
+                "Attach", "watch it; it can be stopped from there", lambda: routes.watch_alone(app, run.path)
+            ),
             row("New run", "it can start once that one has ended", new_run),
         ]
     else:
