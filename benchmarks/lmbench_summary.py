@@ -13,15 +13,17 @@ since five equal readings do not mean that there is none.
 from __future__ import annotations
 
 import argparse
+import contextlib
 import json
 import math
 import os
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -39,7 +41,9 @@ from wizard.suites.lmbench.layout import CELL_UNITS, SETTINGS
 TARGET = 0.25
 FEWEST_PAIRS = 5
 CELLS = [name for name in CELL_UNITS if name not in SETTINGS and not name.startswith("remote_")]
-_STOCK = """ip link set lo up && mount -n -t tmpfs none /run && mkdir /run/rpcbind || exit 1
+_STOCK = """PATH=$PATH:/usr/sbin:/sbin
+ip link set lo up && mount -n -t tmpfs none /run && mkdir /run/rpcbind || exit 1
+command -v rpcbind || { echo rpcbind is not installed >&2; exit 1; }
 rpcbind -f & until rpcinfo 127.0.0.1 >/dev/null 2>&1; do sleep 0.02; done
 sh ./lmbench ./CONFIG"""
 
@@ -88,7 +92,7 @@ def judge(pairs: Sequence[Pair]) -> bool:
             [p[side]["cells"][name] for p in pairs if name in p[side]["cells"]]
             for side in ("stock", "summary")
         )
-        if len(stock) == len(pairs) and not summary:
+        if len(stock) == len(pairs) >= FEWEST_PAIRS and not summary:
             differing.append(name)
         elif min(len(stock), len(summary)) < 2:
             unjudged.append(name)
@@ -129,7 +133,8 @@ def _build_stock(work: Path, mb: int, enough: int) -> Path:
         f"{flags} -DHAVE_DRAND48 -DHAVE_SCHED_SETAFFINITY",
         links,
     ]
-    subprocess.run(make, cwd=tree / "src", check=True, stdout=subprocess.DEVNULL)
+    if (made := subprocess.run(make, cwd=tree / "src", capture_output=True, text=True)).returncode:
+        sys.exit(made.stderr)
     config = (
         f"MB={mb} ENOUGH={enough} FSDIR={work} FILE={work}/XXX OUTPUT=/dev/null LINE_SIZE=64 LOOP_O=0 "
         "TIMING_O=0 SYNC_MAX=1 LMBENCH_SCHED=DEFAULT FASTMEM=YES SLOWFS=NO BENCHMARK_OS=YES "
@@ -142,20 +147,27 @@ def _build_stock(work: Path, mb: int, enough: int) -> Path:
 def _run_stock(folder: Path) -> Side:
     if os.path.lexists("/tmp/hello"):
         sys.exit("lmbench's script would overwrite /tmp/hello; move it away")
-    command = ["unshare", "--net", "--mount", "--pid", "--fork", "--kill-child", "sh", "-c", _STOCK]
     env = {name: value for name, value in os.environ.items() if name != "TMPDIR"}
     raw, started = folder / "raw", time.monotonic()
     with raw.open("w") as log:
-        subprocess.run(
-            command,
+        # No process namespace, which would add to the stock side's fork.
+        script = subprocess.Popen(
+            ["unshare", "--net", "--mount", "sh", "-c", _STOCK],
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            check=True,
+            start_new_session=True,
         )
+        try:
+            status = script.wait()
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(script.pid, signal.SIGKILL)  # rpcbind, and any server that the script leaked
     seconds = time.monotonic() - started
+    if status:
+        sys.exit(raw.read_text()[-500:])
     metrics = (item for item in SUITE.parse(Output(raw.read_text())) if isinstance(item, Metric))
     return {"seconds": seconds, "cells": {m.name: m.value for m in metrics if m.name in CELLS}}
 
@@ -182,7 +194,10 @@ def _measure(pairs: list[Pair], options: argparse.Namespace) -> None:
             f"fsdir = '{work}'\nmb = {options.mb}\nenough = {options.enough}\n"
         )
         _run_summary(work, "--set", "lmbench.subset=development", "--set", "lmbench.groups=sig")  # builds
-        sides = [("stock", lambda: _run_stock(folder)), ("summary", lambda: _run_summary(work))]
+        sides: list[tuple[str, Callable[[], Side]]] = [
+            ("stock", lambda: _run_stock(folder)),
+            ("summary", lambda: _run_summary(work)),
+        ]
         while len(pairs) < options.pairs:
             pairs.append({side: run() for side, run in sides[:: -1 if len(pairs) % 2 else 1]})
             options.data.write_text(json.dumps({"mb": options.mb, "enough": options.enough, "pairs": pairs}))

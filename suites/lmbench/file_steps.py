@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wizard.api import KIB, MIB, Server, Step
+from wizard.api import KIB, MIB, Argv, Server, Step
 
 from .calls import Calls, size_argument
 from .questions import DISKS, SLOWFS, scratch
@@ -31,7 +31,7 @@ def file_steps(calls: Calls) -> Iterator[Step]:
         )
     if "file" in calls.groups:
         # Any option makes lat_fs ignore its folder.
-        command = [calls.path("lat_fs"), scratch(calls.setup)]
+        command: Argv = [calls.path("lat_fs"), scratch(calls.setup)]
         step = calls.step(
             "file-system", "File create and delete", [command], 20 * calls.pace.call(alone=True)
         )
@@ -43,7 +43,7 @@ def file_steps(calls: Calls) -> Iterator[Step]:
 
 def _write(calls: Calls, seconds: float) -> Step:
     options = [f"move={calls.mb}m", "fsync=1", "print=3"]
-    command = [calls.path("lmdd"), f"label=File {_DATA} write bandwidth: ", f"of={_DATA}", *options]
+    command: Argv = [calls.path("lmdd"), f"label=File {_DATA} write bandwidth: ", f"of={_DATA}", *options]
     # As in the stock script, further copies write beside the one that is reported.
     others = [f"{_DATA}.{copy}" for copy in range(1, calls.copies)]
     return replace(

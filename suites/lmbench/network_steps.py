@@ -79,13 +79,19 @@ def _rpc(calls: Calls) -> Step:
     if kind is None:
         return replace(step, skip="rpcbind is not running" if calls.setup.local else "it needs rpcbind")
     # A stopped step must not stay registered with the machine's own rpcbind.
-    unregister = [[calls.path("lat_rpc"), "-S", "localhost"]] if kind == "running" else []
+    unregister: list[Argv] = [[calls.path("lat_rpc"), "-S", "localhost"]] if kind == "running" else []
     return replace(step, private_network=kind == "private", after=unregister)
 
 
 def _http(calls: Calls) -> Step:
     # lmhttp serves any file that is asked for, so it never runs on a shared network.
-    fetch = ["sh", "-c", '"$0" localhost "$1" < webpage-lm/URLS', calls.path("lat_http"), str(_HTTP_PORT)]
+    fetch: Argv = [
+        "sh",
+        "-c",
+        '"$0" localhost "$1" < webpage-lm/URLS',
+        calls.path("lat_http"),
+        str(_HTTP_PORT),
+    ]
     step = calls.step("http", "HTTP", [fetch, fetch], 0.3)
     makes_log = _HTTP_LOG.parent.is_dir() and not os.path.lexists(_HTTP_LOG)
     return replace(
@@ -104,7 +110,7 @@ def _remote(calls: Calls, host: str) -> Iterator[Step]:
 
     def against(program: str, *options: str) -> Argv:
         shell = shlex.split(calls.setup[REMOTE_SHELL])
-        arguments = [calls.path(program), str(_PORTS[program]), " ".join(options), address]
+        arguments: Argv = [calls.path(program), str(_PORTS[program]), " ".join(options), address]
         return ["sh", calls.script("remote.sh"), *arguments, *shell, host]
 
     programs = {"udp": "lat_udp", "tcp": "lat_tcp", "connect": "lat_connect"}

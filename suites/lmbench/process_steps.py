@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wizard.api import Step
+from wizard.api import Argv, Step
 
 from .calls import Calls
 from .questions import scratch
@@ -66,7 +66,7 @@ def _processes(calls: Calls) -> Step:
     commands = [calls.parallel("lat_proc", kind) for kind in ("fork", "exec", "shell")]
     # Where hello cannot run, as on a noexec /tmp, lat_proc times the failure and reports that.
     runnable = 'test -x "$0" || { echo "$0 cannot be run: is /tmp mounted noexec?"; exit 1; }'
-    starts = ["sh", "-c", f'"$0" >/dev/null 2>&1 || echo "{NO_HELLO}"', _HELLO]
+    starts: Argv = ["sh", "-c", f'"$0" >/dev/null 2>&1 || echo "{NO_HELLO}"', _HELLO]
     return replace(
         calls.step("processes", "fork, exec and sh", [*commands, starts]),
         before=[["cp", calls.path("hello"), _HELLO], ["sh", "-c", runnable, _HELLO]],

@@ -62,7 +62,11 @@ def _table(
         header.append("guesses")
         cells = [[*line, _guess(row)] for line, row in zip(cells, rows)]
         notes += _memory_notes(setup)
-    if layout is BASIC and setup.get(SUBSET) and (setup[SUBSET] == "development" or not is_full(setup)):
+    if (
+        layout is BASIC
+        and setup.get(SUBSET) is not None
+        and (setup[SUBSET] == "development" or not is_full(setup))
+    ):
         notes.append("A partial run by lmbench's rules; for publishing use the profile lmbench-full.")
     if any(names):
         header, cells = ["", *header], [[name, *line] for name, line in zip(names, cells)]
@@ -102,7 +106,7 @@ def _results_of(column: Column, results: Sequence[Result]) -> list[Result]:
 
 
 def _why_blank(setup: Setup, column: Column, row: _Row, results: Sequence[Result]) -> str:
-    if not setup.get(SUBSET):
+    if setup.get(SUBSET) is None:
         stock_bug = column.name == "int64_add" and "int64_bit" in row.values
         return "the stock summary never shows it" if stock_bug else "not in the imported log"
     if column.group and column.group not in chosen_groups(setup):

@@ -152,18 +152,18 @@ def test_a_remote_host_over_ssh(user):
         make_key(home / name)
     (home / "far").mkdir()
     user.file(
-        f"ListenAddress 127.0.0.2\nHostKey {home}/host\nAuthorizedKeysFile {home}/client.pub\n"
+        f"ListenAddress 127.0.0.1\nHostKey {home}/host\nAuthorizedKeysFile {home}/client.pub\n"
         f"StrictModes no\nPidFile none\nUsePAM no\nSetEnv TMPDIR={home}/far\n",
         "sshd_config",
     )
-    user.file(f"127.0.0.2 {(home / 'host.pub').read_text()}", "known_hosts")
+    user.file(f"127.0.0.1 {(home / 'host.pub').read_text()}", "known_hosts")
     shell = f"ssh -F none -o BatchMode=yes -i {home}/client -o UserKnownHostsFile={home}/known_hosts"
     user.file(
         answers(
             "udp",
             "connect",
             "rpc",
-            more=f'remote = ["root@127.0.0.2", "127.0.0.3"]\nremote_shell = "{shell}"',
+            more=f'remote = ["root@127.0.0.1", "127.0.0.3"]\nremote_shell = "{shell}"',
         )
     )
     done = in_own_namespaces(
@@ -173,7 +173,7 @@ def test_a_remote_host_over_ssh(user):
     )
     run = json.loads(done.stdout)
     for name in ("remote_udp_latency", "remote_tcp_connect"):
-        assert list(values_of(run, name, "remote")) == ["127.0.0.2"]
+        assert list(values_of(run, name, "remote")) == ["127.0.0.1"]
     assert "remote_rpc_tcp_latency" in names(run) or "tool-error" in codes(run)
     (failed,) = [step for step in run["steps"] if step["status"] == "failed"]
     assert failed["key"] == "remote-latency-127.0.0.3" and "could not be started" in failed["log_tail"][-1]
