@@ -20,6 +20,7 @@ _END = re.compile(r"\btermination_type=(?P<how>\w+)\s+termination_id=(?P<status>
 _TOTAL = re.compile(r"\bTotal (Tests|Skipped Tests|Failures): *(\d{1,9})\s*$")
 _FACT = re.compile(r"\b(LTP [Vv]ersion|Kernel Version|Machine Architecture): *(\S+)")
 _FACT_NAMES = {"ltp version": "version", "kernel version": "kernel", "machine architecture": "arch"}
+_COMMAND = re.compile(r"(?:^|[#$] )(?:sudo )?\./([\w.-]{1,80})")
 _LIBRARY_FILE = re.compile(r"tst_|safe_|lib|(?:mem|common)$")
 
 MARKS = LogMarks(
@@ -110,23 +111,28 @@ def _unfinished(name: str, lines: list[str], kernel_messages: Sequence[str]) -> 
 
 
 def _run_by_hand(lines: Sequence[str]) -> Iterator[Verdict]:
-    """With no runner, a test is named by its own lines, and ends at its summary."""
+    """With no runner, a test is named by its own lines or by its command, and ends at its summary."""
     by_name: dict[str, list[str]] = {}
     unnamed: list[str] = []
-    name = None
+    awaits_summary = False  # only tests of the newer library, which announces its time limit, print one
+    name, command = None, "unnamed"
     for line in lines:
         if line.strip() == "Summary:":
-            if name is None and unnamed:
-                by_name.setdefault("unnamed", []).extend(unnamed)
-            name, unnamed = None, []
+            by_name.setdefault(name or command, []).extend(unnamed)
+            name, command, unnamed, awaits_summary = None, "unnamed", [], False
         elif found := ASSERTION.search(line):
             if found["name"] or not (name or _LIBRARY_FILE.match(found["file"])):
                 name = found["name"] or found["file"]
+            awaits_summary = awaits_summary or "timeout per run" in line.lower()
             unnamed.append(line)
             if name:
                 by_name.setdefault(name, []).extend(unnamed)
                 unnamed = []
-    return filter(None, (verdict_of_assertions(name, said) for name, said in by_name.items()))
+        elif typed := _COMMAND.search(line):
+            command = typed[1]
+    for verdict in filter(None, map(verdict_of_assertions, by_name, by_name.values())):
+        if verdict.verdict != "pass" or not (awaits_summary and verdict.name == name):
+            yield verdict
 
 
 def _totals(lines: Sequence[str], listed: int) -> Iterator[Metric | Finding]:

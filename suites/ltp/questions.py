@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -35,7 +36,8 @@ def _present(setup: Setup, wanted: Sequence[str]) -> list[str]:
 
 
 def _time(setup: Setup, names: Sequence[str]) -> str:
-    return show_duration(seconds_for(names, setup.machine))
+    seconds = seconds_for(names, setup.machine)
+    return f"{seconds / 3600:.1f} hours" if seconds > 5400 else f"{math.ceil(seconds / 60)} min"
 
 
 def _suggest_scenarios(setup: Setup) -> Suggestion[list[str]]:

@@ -28,7 +28,7 @@ in the verdict's note and in the run's answers.
 All but `pass` and `warn` set exit status 1. The calls that trinity counts as "Failures" only returned an
 error, which is normal. Reboot afterwards: the calls load modules and can set harmless taint flags.
 
-It is tested with Debian 12's package in a QEMU guest. The recipe for the pinned source is unverified.
+It is tested with Debian 12's package in a QEMU guest. The pinned source is built only as a stand-in.
 """
 
 SUITE = Suite(

@@ -15,7 +15,7 @@ CALLS: Question[int] = Question(
     "System calls",
     "trinity stops after this many calls, or at the time limit if that comes first.",
     Integer(1, 1 << 40),
-    always(1_000_000, "enough to reach every call a few thousand times"),
+    always(1_000_000, "about a thousand of each system call"),
 )
 
 DURATION: Question[int] = Question(

@@ -87,6 +87,8 @@ def test_tests_run_by_hand_are_named_by_their_own_lines():
         "two01.c:3: TINFO: start\ntst_device.c:9: TBROK: no device\nSummary:\nold01  1  TPASS  :  fine\n"
     )
     assert verdicts(text) == {"one01": "fail", "two01": "broken", "old01": "pass"}
+    assert verdicts("# ./lib01\ntst_test.c:9: TBROK: no\nSummary:\n") == {"lib01": "broken"}
+    assert verdicts("tst_test.c:9: TINFO: Timeout per run is 0h 05m\ncut01.c:5: TPASS: so far\n") == {}
 
 
 def test_kirks_report_is_read_by_retval_even_when_cut():

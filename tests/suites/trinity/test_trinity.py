@@ -1,17 +1,26 @@
-"""Plans and captured output only: trinity itself runs nowhere but in the guest tests."""
+"""Plans, captured output and a harmless stand-in: trinity itself runs nowhere but in the guest tests."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from tests.support.machines import D1
 from tests.support.recipes import captured, interview_for, missing_of, problems_of, steps_of
+from tests.support.user import require, require_root
 from wizard.model.results import Finding, Output, Verdict
 from wizard.suites.trinity import SUITE
 
 WHOLE = captured("trinity", "fuzz")
 START = WHOLE.partition("[main] Enabled")[0]
 COMPLETED = "Completed maximum number of operations"
+STAND_IN = """\
+#!/bin/sh
+trap 'echo "Bailing main loop because ctrl-c."; echo "Ran 7 syscalls. Successes: 3  Failures: 4"; exit' INT
+echo "user $(id -un), files: $(ls -A), network: $(readlink /proc/self/ns/net)"
+while :; do sleep 0.1; done
+"""
 
 
 def judged(text, **more):
@@ -40,6 +49,21 @@ def test_the_step_is_confined_and_bounded(source):
     assert step.unprivileged and step.private_network and not step.shared_network_ok
     assert all(part in command for part in ("-N 500", "-s 11", "timeout -s INT -k 30 120", "-l off"))
     assert step.timeout > 150
+
+
+@pytest.mark.real
+def test_a_built_stand_in_runs_as_nobody_in_an_empty_folder_until_it_is_interrupted(user):
+    require_root()
+    require("gcc", "make")
+    user.file("#!/bin/sh\n", "source/configure").chmod(0o755)
+    user.file("all:\n\tcp stand-in trinity\n", "source/Makefile")
+    user.file(STAND_IN, "source/stand-in")
+    answers = f'suites = ["trinity"]\n[trinity]\nsource = "{user.home}/source"\nduration = 3\n'
+    run = user.replay(answers, "--allow", "trinity")
+    assert "7 calls, until its time was up" in run["verdicts"][0]["note"]
+    log = Path(run["path"], run["steps"][-1]["log"]).read_text()
+    assert "user nobody, files: , network: net:" in log
+    assert os.readlink("/proc/self/ns/net") not in log
 
 
 def test_a_calls_name_cannot_smuggle_in_an_option():
