@@ -1,6 +1,7 @@
 """Headless runs of real STREAM, as a script sees them."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,7 @@ def test_a_dry_run_gives_reasons_and_makes_no_run(user):
         (["--answers", "quik"], "did you mean quick"),
         (["--set", "stream.array_size=9000000000000"], "stream.array_size"),
         (["--set", "repeat"], "KEY=VALUE"),
+        (["--set", "lmbench.mb=32"], "suites=stream,lmbench"),
         (["--set", "stream.source=/no/such/file"], "/no/such/file"),
         (["--set", "stream.patches=missing.patch"], "missing.patch"),
         (["--set", "scratch=/no/such/folder"], "scratch"),
@@ -111,3 +113,11 @@ def test_suites_says_what_can_run_and_what_was_tried(user):
     assert not suites["trinity"]["can_run"]
     assert (suites["stream"]["tried"], suites["nbench"]["tried"]) == (True, False)
     assert "stream.array_size = " in user.run("suites", "stream").stdout
+
+
+def test_an_old_id_does_not_show_the_run_that_took_over_its_folder(user):
+    first = user.replay(TINY_STREAM, "--out", "out")
+    shutil.rmtree(user.home / "out")
+    second = user.replay(TINY_STREAM, "--out", "out")
+    assert [run["id"] for run in user.json("runs")["runs"]] == [second["id"]]
+    assert "there is no run" in user.refusal("show", first["id"])

@@ -215,3 +215,26 @@ def test_estimates_learn_from_earlier_runs(user):
     assert user.json("--answers", answers, "--dry-run")["estimate_seconds"] == 500
     user.json("--answers", answers)
     assert user.json("--answers", answers, "--dry-run")["estimate_seconds"] < 100
+
+
+@pytest.mark.parametrize("name", ["TERM", "KILL"])
+def test_a_step_whose_supervisor_is_killed_fails_and_leaves_nothing_for_the_next(user, name):
+    cut = step("cut", f"echo $$ > pid; echo partial=1; kill -{name} $PPID; exec sleep 600")
+    gone = step(
+        "gone",
+        "while grep -qs 'State:.[RS]' /proc/$(cat pid)/status; do sleep 0.1; done; echo gone=1",
+        timeout=20,
+    )
+    run = user.json("--answers", scripted(user, cut, gone), status=1)
+    assert (statuses(run), values(run)) == ({"cut": "failed", "gone": "ok"}, {"gone": 1})
+
+
+def test_a_child_left_on_the_terminal_does_not_hold_the_step_up(user):
+    answers = scripted(user, step("forks", "sleep 600 & echo forks=1", pty=True, timeout=30))
+    assert values(user.json("--answers", answers)) == {"forks": 1}
+
+
+def test_a_step_that_only_speaks_of_a_full_disk_does_not_block_the_run(user):
+    answers = scripted(user, step("ipc", "echo semget: No space left on device; false"), step("rest"))
+    assert user.json("--answers", answers, status=1)["status"] == "interrupted"
+    assert statuses(user.json("resume", status=1)) == {"ipc": "failed", "rest": "ok"}

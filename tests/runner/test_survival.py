@@ -15,7 +15,7 @@ import pytest
 from tests.support.scripted import await_end, await_step, live, processes_of, scripted, statuses, step
 from tests.support.user import BENCHWIZ, codes, require_root, wait_for
 from wizard.analysis.results import load_run
-from wizard.runner.survival import logout_warnings
+from wizard.plan.survival import logout_warnings
 from wizard.runner.undo import Undo, replay_left_over
 from wizard.store.journal import JOURNAL, Journal, JournalReader, open_for_writing
 from wizard.store.runs import run_status, runner_pid
@@ -113,7 +113,7 @@ def test_a_killed_guard_stops_the_run_cleanly(user):
     run = user.json("--answers", scripted(user, step("slow", "setsid sleep 600 & sleep 600")), "--detach")
     await_step(run["path"], "slow")
     psutil.Process(run["pid"]).parent().kill()
-    assert await_end(run["path"]).status == "stopped"
+    assert await_end(run["path"]).status == "interrupted"
     wait_for(lambda: not processes_of(user), 10)
 
 
@@ -224,3 +224,44 @@ def test_a_login_manager_that_kills_at_logout_is_named(tmp_path, monkeypatch):
     assert not logout_warnings(tmp_path)
     settings.write_text("KillUserProcesses=yes\n")
     assert [finding.code for finding in logout_warnings(tmp_path)] == ["ends-at-logout"]
+
+
+def test_a_shutdown_interrupts_the_run_and_resume_checks_its_scratch_folder(user):
+    gate = user.home / "gate"
+    answers = scripted(user, step("gated", f"test -e {gate} || exec sleep 600; echo gated=1"))
+    run = user.json("--answers", answers, "--detach")
+    wait_for(lambda: "sleep" in [process.name() for process in processes_of(user)])
+    for process in processes_of(user):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.terminate()
+    assert await_end(run["path"]).status == "interrupted"
+    gate.touch()
+    (user.home / "scratch").rmdir()
+    assert "scratch folder" in user.refusal("resume")
+    (user.home / "scratch").mkdir()
+    assert statuses(user.json("resume")) == {"gated": "ok"}
+
+
+def test_the_next_launch_ends_a_program_that_outlived_all_its_supervisors(user):
+    user.json("--answers", scripted(user, step("slow", "exec sleep 600")), "--detach")
+    wait_for(lambda: "sleep" in [process.name() for process in processes_of(user)])
+    supervisors = [process for process in processes_of(user) if process.name() != "sleep"]
+    for end in (psutil.Process.suspend, psutil.Process.kill):
+        for process in reversed(supervisors):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                end(process)
+    user.json("--answers", scripted(user, step("other")))
+    wait_for(lambda: not processes_of(user), 10)
+
+
+def test_resuming_with_another_program_says_so(user):
+    program = user.file("#!/bin/sh\n", "tool")
+    program.chmod(0o755)
+    gate = user.home / "gate"
+    answers = scripted(user, step("first"), step("gated", f"test -e {gate} || sleep 600; echo gated=1"))
+    run = user.json("--answers", answers, "--set", f"scripted.source={program}", "--detach")
+    await_step(run["path"], "gated")
+    user.json("stop")
+    gate.touch()
+    program.write_text("#!/bin/sh\n# a newer one\n")
+    assert "not-comparable" in codes(user.json("resume"))

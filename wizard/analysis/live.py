@@ -24,19 +24,15 @@ class LiveRun:
         self.header = read_header(path)
         self.state = RunState()
         self.status = "running"
-        self.steps: list[Result] = []
-        self.finished_count = 0
         self._reader = JournalReader(path)
-        self._pending_seconds = 0.0
         self._verdicts: dict[object, str] = {}
         self._last_log: str | None = None
 
     def refresh(self) -> list[Result]:
         """Gives the steps that have finished since the last call."""
         alive = is_being_written(self.path)  # asked first: a runner that ends in between has said so
-        finished, changed = [], False
+        finished = []
         for event in self._reader.read():
-            changed = True
             if result := self.state.apply(event):
                 finished.append(result)
                 self._last_log = result.log or self._last_log
@@ -45,26 +41,20 @@ class LiveRun:
                 )
         if not alive and self.state.started_at:
             self.state.cut_off(crashed=self.state.boot != boot_id())
-            changed = True
         self.status = self.state.status or ("running" if alive else "interrupted")
-        if changed:
-            self.steps = list(self.state)
-            self.finished_count = sum(step.status not in ("pending", "running") for step in self.steps)
-            self._pending_seconds = self._estimate_pending()
         return finished
 
-    def _estimate_pending(self) -> float:
-        """Each suite's remaining steps are scaled by how its finished ones compared with their estimates."""
-        pace: dict[tuple[str, str], list[float]] = {}
-        for step in self.steps:
-            totals = pace.setdefault((step.suite, step.role), [_PRIOR_SECONDS, _PRIOR_SECONDS, 0])
-            if step.status == "pending":
-                totals[2] += step.expected_seconds
-            elif step.status == "ok" and step.role != "test":  # tests overlap, so their times do not add up
-                totals[0] += step.seconds or 0
-                totals[1] += step.expected_seconds
-        scaled = sum(pending * real / expected for real, expected, pending in pace.values())
-        return scaled + sum(self.state.later_seconds.values())
+    @property
+    def steps(self) -> list[Result]:
+        return list(self.state)
+
+    @property
+    def step_count(self) -> int:
+        return self.state.count
+
+    @property
+    def finished_count(self) -> int:
+        return self.state.finished_count
 
     @property
     def running(self) -> list[Result]:
@@ -95,7 +85,12 @@ class LiveRun:
             return 0
         now, started = time.monotonic(), self.state.started_at
         rests = (step.expected_seconds - (now - started[step.id]) for step in self.running)
-        return self._pending_seconds + max([0, *rests])
+        # A suite's remaining steps are scaled by how its finished ones compared with their estimates.
+        pending = (
+            pace.pending * (pace.real + _PRIOR_SECONDS) / (pace.expected + _PRIOR_SECONDS)
+            for pace in self.state.paces.values()
+        )
+        return max(0, sum(pending)) + sum(self.state.later_seconds.values()) + max([0, *rests])
 
     def log_tail(self, count: int) -> list[str]:
         """Of the running step, or else of the last one."""

@@ -17,13 +17,13 @@ from wizard.store.runs import runner_pid
 def load_run(path: Path) -> Run:
     live = LiveRun(path)
     live.refresh()
-    state = live.state
-    conclusions = state.conclusions or conclude(live.header, live.steps)
-    results = [*live.steps, *conclusions.derived]
+    state, steps = live.state, live.steps
+    conclusions = state.conclusions or conclude(live.header, steps)
+    results = [*steps, *conclusions.derived]
     findings = [
         *live.header.findings,
         *state.findings,
-        *_crash_findings(live.steps),
+        *_crash_findings(steps),
         *(finding for result in results for finding in result.findings),
         *conclusions.findings,
     ]
@@ -34,7 +34,7 @@ def load_run(path: Path) -> Run:
         state.reason,
         runner_pid(path) if live.status == "running" else None,
         live.elapsed_seconds,
-        live.steps,
+        steps,
         pool_metrics(results),
         final_verdicts(results),
         _distinct(findings),

@@ -20,8 +20,9 @@ def run(args: argparse.Namespace) -> int:
     announce_loading(args)
     if not wants_lines(args):
         return open_screens(args, attach=path)
-    from wizard.cli.watching import conclude
+    from wizard.cli.watching import after_lines
     from wizard.line.console import Console
     from wizard.line.steering import steer
 
-    return conclude(path, args, plain=True) if steer(Console(json=args.json), path) else 0
+    steer(Console(json=args.json), path)
+    return after_lines(path, args)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +25,7 @@ def add_terminal_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def wants_lines(args: argparse.Namespace) -> bool:
-    is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    is_terminal = os.isatty(0) and os.isatty(1)
     return args.plain or args.json or not is_terminal or os.environ.get("TERM", "") in ("", "dumb", "unknown")
 
 

@@ -63,11 +63,10 @@ def run(args: argparse.Namespace) -> int:
         return _replay(args, interview)
     if not wants_lines(args):
         return open_screens(args, interview)
-    from wizard.cli.watching import conclude
+    from wizard.cli.watching import after_lines
     from wizard.line.wizard import guide
 
-    run_folder = guide(interview, out=args.out, review=args.review, json=args.json)
-    return conclude(run_folder, args, plain=True) if run_folder else EXIT_DONE
+    return after_lines(guide(interview, out=args.out, review=args.review, json=args.json), args)
 
 
 def _interview(args: argparse.Namespace) -> Interview:
@@ -80,7 +79,13 @@ def _interview(args: argparse.Namespace) -> Interview:
     given = read_answers(DEFAULT_PROFILE if args.answers is None else args.answers)
     machine = detect(args.sysroot, measure=not args.dry_run)
     return Interview(
-        machine, given, overrides=overrides, offline=args.offline, allowed=args.allow, local=not args.sysroot
+        machine,
+        given,
+        overrides=overrides,
+        offline=args.offline,
+        allowed=args.allow,
+        local=not args.sysroot,
+        out=args.out,
     )
 
 

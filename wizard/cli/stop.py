@@ -9,7 +9,7 @@ from wizard.cli.output import say
 from wizard.cli.watching import show_run
 from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.runner.control import send
-from wizard.store.runs import find_run, live_run, read_header, run_status
+from wizard.store.runs import find_run, live_run, run_name, run_status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     while (status := run_status(path)[0]) == "running":
         send(path, "stop")
         time.sleep(0.1)
-    run_id = read_header(path).id
+    run_id = run_name(path)
     say(f"Run {run_id} is {status}." + f" Carry on with: benchwiz resume {run_id}" * (status == "stopped"))
     if args.json:
         show_run(path, as_json=True)

@@ -67,7 +67,7 @@ def _explain(error: tomli.TOMLDecodeError, text: str) -> str:
 def _load_toml(text: str) -> dict[str, Any]:
     too_deep = ValueError(f"values are nested more than {DEEPEST_NESTING} deep")
     try:
-        document = tomli.loads(text)
+        document = tomli.loads(text, parse_float=str)  # a label such as 6.10 must stay as typed
     except RecursionError:
         raise too_deep from None
     level: list[Any] = [document]

@@ -44,9 +44,10 @@ class Interview:
         allowed: Iterable[str] = (),
         local: bool = True,
         static: bool = False,
+        out: Path | None = None,
     ) -> None:
         self.detected = machine
-        self.request = Request(machine, {}, {}, offline, frozenset(allowed), local, static)
+        self.request = Request(machine, {}, {}, offline, frozenset(allowed), local, static, out=out)
         self.answers: dict[str, Answer] = {}
         self._pages: dict[str, list[str]] = {}
         self._given: dict[str, tuple[object, str]] = {}  # the raw value and its origin
@@ -68,6 +69,11 @@ class Interview:
         self._given = {key: (raw, "file") for key, raw in given.items()}
         self._given.update({**typed, **{key: (raw, "set") for key, raw in overrides.items()}})
         self._resolve()
+        for key in overrides.keys() - self.answers.keys() if not self.answers["suites"].problem else ():
+            suites = ",".join([*self.suites, key.partition(".")[0]])
+            raise BadInput(
+                f"--set {key} would do nothing, as that suite is not run; add --set suites={suites}"
+            )
 
     def set(self, key: str, raw: object) -> str | None:
         """Takes an answer, or gives the problem with it and changes nothing. None resets it."""
@@ -102,10 +108,10 @@ class Interview:
         """The answers that are not suggestions."""
         return {key: answer.value for key, answer in self.answers.items() if answer.origin != "suggested"}
 
-    def plan(self) -> Plan:
+    def plan(self, out: Path | None = None) -> Plan:
         if problems := self.problems():
             raise BadInput("\n".join(f"{answer.key}: {answer.problem}" for answer in problems))
-        return make_plan(self.request)
+        return make_plan(replace(self.request, out=out or self.request.out))
 
     def _check_keys(self, keys: Iterable[str]) -> None:
         common = [f"machine.{question.key}" for question in machine_questions.QUESTIONS]

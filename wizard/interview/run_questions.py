@@ -10,7 +10,7 @@ from typing import Any
 
 from wizard.catalog import all_suites, suite_names
 from wizard.model.errors import BadInput
-from wizard.model.kinds import Choices, FilePath, Integer, ListOf, Number, Text, Words
+from wizard.model.kinds import Choices, Command, FilePath, Integer, ListOf, Number, Text
 from wizard.model.question import Question, Suggestion, always
 from wizard.model.setup import Setup
 from wizard.model.suite import Suite
@@ -79,7 +79,7 @@ def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
             "cc",
             "C compiler",
             "Builds every suite that comes as source, unless a variant names another.",
-            Words("a command such as gcc or clang"),
+            Command("a command such as gcc or clang"),
             _suggest_compiler,
         ),
         Question(

@@ -21,10 +21,11 @@ class Console:
     def __init__(self, *, json: bool = False) -> None:
         self._out = sys.stderr if json else sys.stdout
         self._typed = b""  # read but not yet taken; Python's own buffer would hide it from select
-        self.closed = False
+        self.is_terminal = os.isatty(0)
+        self.closed = sys.stdin is None
 
     def fileno(self) -> int:
-        return sys.stdin.fileno()
+        return 0
 
     def say(self, text: str = "", end: str = "\n") -> None:
         print(printable(text).encode("ascii", "replace").decode(), end=end, file=self._out, flush=True)
@@ -44,7 +45,7 @@ class Console:
                     "the input ended at a question; for no questions use: benchwiz --answers quick"
                 )
             self.receive()
-        if not sys.stdin.isatty():
+        if not self.is_terminal:
             self.say(line)
         return line
 
@@ -56,7 +57,7 @@ class Console:
         self.closed = not chunk
         self._typed += chunk
         # A terminal that sends CR LF for Enter would press it twice. No hand is that quick.
-        if chunk and sys.stdin.isatty() and select.select([self], [], [], _SAME_PRESS_SECONDS)[0]:
+        if chunk and self.is_terminal and select.select([self], [], [], _SAME_PRESS_SECONDS)[0]:
             with contextlib.suppress(OSError):
                 self._typed += os.read(self.fileno(), 4096).removeprefix(b"\n")
 

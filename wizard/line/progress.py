@@ -81,7 +81,7 @@ class Progress:
         self._line(f"{self._position()} {times}{counts and '; '}{counts}")
 
     def _position(self) -> str:
-        total = len(self.live.steps)
+        total = self.live.step_count
         return f"[{min(total, self.live.finished_count + 1)}/{total}]"
 
     def _line(self, text: str) -> None:

@@ -17,8 +17,8 @@ _HELP = (
 )
 
 
-def steer(console: Console, run: Path) -> bool:
-    """True once the run has ended; false if the user leaves it going."""
+def steer(console: Console, run: Path) -> None:
+    """Returns once the run has ended, or the user leaves it going."""
     with contextlib.closing(Progress(run, console.say)) as progress:
         if progress.live.status == "running":
             console.wrap(_HELP)
@@ -30,12 +30,13 @@ def steer(console: Console, run: Path) -> bool:
                         console.receive()
                 elif line.lower() in ("d", "detach"):
                     console.say("The run goes on. Come back with: benchwiz attach")
-                    return False
+                    return
+                elif not line and not console.is_terminal:
+                    console.closed = True  # left-over presses of Enter, as from `yes`, must not keep us awake
                 else:
                     _obey(console, progress, run, line.lower())
             except KeyboardInterrupt:
                 _obey(console, progress, run, "x")
-    return True
 
 
 def _obey(console: Console, progress: Progress, run: Path, command: str) -> None:

@@ -30,13 +30,14 @@ class _Quit(Exception):
 
 
 def guide(interview: Interview, *, out: Path | None, review: bool, json: bool) -> Path | None:
-    """Gives the run that has ended, or None if the user left before that."""
+    """Gives the run, or None if the user quit before one started."""
     console = Console(json=json)
     try:
         run = _earlier_run(console, interview) or _Wizard(console, interview, out, review).start()
     except _Quit:
         return None
-    return run if steer(console, run) else None
+    steer(console, run)
+    return run
 
 
 def _earlier_run(console: Console, interview: Interview) -> Path | None:
@@ -85,7 +86,7 @@ class _Wizard:
                 if run := self._visit():
                     return run
             except BadInput as error:
-                if self._console.closed:
+                if self._console.closed or not self._console.is_terminal:
                     raise
                 self._console.lines(f"! {line}" for line in str(error).splitlines())
                 self._await_move()

@@ -39,7 +39,7 @@ def _number(raw: object) -> float:
         value = float(text)
     except ValueError:
         value = math.nan
-    if not math.isfinite(value):
+    if not abs(value) < 1e30:  # also false for nan, and leaves room to scale it
         raise ValueError(f"{raw!r} is not a number")
     return value
 
@@ -119,7 +119,7 @@ class Duration(Integer):
 
     hint = "seconds, or a time such as 10m or 1h30m"
     _UNITS: Mapping[str, int] = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-    _PART = r"(\d+(?:\.\d+)?)\s*(d|h|min|m|sec|s)\s*"
+    _PART = r"(\d{1,12}(?:\.\d+)?)\s*(d|h|min|m|sec|s)\s*"
 
     def __init__(self, least: int = 1, most: int = 30 * 86400) -> None:
         super().__init__(least, most)
@@ -260,6 +260,16 @@ class Words(Text):
         except ValueError:
             raise ValueError(f"{text!r} has an unclosed quote") from None
         return text
+
+
+class Command(Words):
+    """A relative path to the program is made absolute, since builds run in another folder."""
+
+    def parse(self, raw: object) -> str:
+        words = shlex.split(super().parse(raw))
+        if words and "/" in words[0]:
+            words[0] = os.path.abspath(os.path.expanduser(words[0]))
+        return shlex.join(words)
 
 
 class Environment(Kind[dict[str, str]]):

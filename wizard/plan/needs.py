@@ -1,17 +1,14 @@
-"""What a plan needs before it can start, and what is worth a warning."""
+"""What a plan needs before it can start."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
 from wizard.model.need import Need, install_command
-from wizard.model.results import Finding
 from wizard.model.setup import Setup
 from wizard.plan.builds import Build
 from wizard.plan.loads import load_needs
 from wizard.plan.request import Request
-from wizard.probe.storage import storage
 from wizard.sources.patches import patch_need
 from wizard.sources.resolve import source_need
 
@@ -53,13 +50,3 @@ def explain_missing(missing: Iterable[Need], manager: str | None) -> list[str]:
             lines.append(f"{need.name}: {need.why}; {need.remedy(manager)}")
     command = install_command(packaged, manager)
     return [*lines, f"To install: {command}"] if command else lines
-
-
-def run_folder_warnings(folder: Path) -> list[Finding]:
-    filesystem = storage(folder).filesystem
-    if filesystem not in ("tmpfs", "ramfs"):
-        return []
-    message = (
-        f"The run folder is on {filesystem}, so a reboot loses the results; use --out to keep it on a disk."
-    )
-    return [Finding("volatile-run-folder", message)]

@@ -14,8 +14,9 @@ from wizard.model.results import Finding, Result
 from wizard.model.step import Step
 from wizard.plan.builds import Build, plan_builds
 from wizard.plan.cells import Cell, build_cell, cells_of, repeats_of
-from wizard.plan.needs import explain_missing, gather_needs, run_folder_warnings
+from wizard.plan.needs import explain_missing, gather_needs
 from wizard.plan.request import Request
+from wizard.plan.survival import logout_warnings, run_folder_warnings
 from wizard.store.paths import runs_dir
 from wizard.store.timings import Timings
 
@@ -92,5 +93,5 @@ def make_plan(request: Request) -> Plan:
         for repeat in repeats_of(suite, variants[0]):
             for cell in cells_of(suite, variants, repeat):
                 add(cell, list(suite.measure(cell.setup, {})))
-    warnings = run_folder_warnings(runs_dir()) if request.local else []
+    warnings = [*run_folder_warnings(request.out or runs_dir()), *logout_warnings()] if request.local else []
     return Plan(request, builds, rounds, gather_needs(request, builds), warnings)

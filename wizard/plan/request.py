@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from wizard.model.machine import Machine
@@ -25,6 +26,7 @@ class Request:
     local: bool = True
     static: bool = False
     run_id: str = "planned"
+    out: Path | None = None
 
     @property
     def variants(self) -> list[Variant]:

@@ -31,7 +31,7 @@ def guard(run: Path, journal: int) -> None:
     os.dup2(2, 1)
     status = os.waitstatus_to_exitcode(os.waitpid(runner, 0)[1])
     processes.end_descendants()
-    undo.finish()
+    failures = undo.finish()
     if status:
         reason = (
             f"the runner was killed by signal {-status}"
@@ -39,7 +39,10 @@ def guard(run: Path, journal: int) -> None:
             else "the runner failed; see runner.log"
         )
         with contextlib.suppress(OSError):
-            Journal(journal).append("ended", status="interrupted", reason=reason, sync=True)
+            writer = Journal(journal)
+            for message in failures:
+                writer.append("finding", finding={"code": "not-restored", "message": message})
+            writer.append("ended", status="interrupted", reason=reason, sync=True)
     os._exit(0)
 
 

@@ -6,10 +6,10 @@ import contextlib
 import os
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from wizard.runner.undo import Undo
+from wizard.runner.processes import all_processes, descendants, send_signal
 
 _GRACE_SECONDS = 3
 
@@ -34,8 +34,8 @@ class Child:
 
 
 class Children:
-    def __init__(self, undo: Undo) -> None:
-        self._undo = undo
+    def __init__(self) -> None:
+        self._spawned: list[Child] = []
 
     def spawn(
         self,
@@ -61,5 +61,16 @@ class Children:
                 )
         finally:
             os.sched_setaffinity(0, own)
-        self._undo.note_session(process.pid)
-        return Child(process)
+        self._spawned = [*(child for child in self._spawned if child.poll() is None), Child(process)]
+        return self._spawned[-1]
+
+    def end_strays(self, workers: Iterable[int]) -> None:
+        """Kills what the runner inherited from a worker that was killed: all but the loads and `workers`."""
+        sessions = {*workers, *(child.pid for child in self._spawned)}
+        for process in list(all_processes()):
+            if (
+                process.parent == os.getpid()
+                and process.session not in sessions
+                and process.pid not in sessions
+            ):
+                send_signal([*descendants(process.pid), process.pid], signal.SIGKILL)

@@ -16,6 +16,7 @@ class Conditions:
     def __init__(self, loads: Loads, recorder: Recorder) -> None:
         self._loads, self._recorder = loads, recorder
         self._planned: str | None = None
+        self._last_planned: str | None = None
         self._flipped: set[str] = set()  # lasts until the plan moves on to another load
         self._cpus: Sequence[int] = ()
         self._seconds = 0.0
@@ -23,8 +24,9 @@ class Conditions:
 
     def prepare(self, planned: str | None, cpus: Sequence[int], seconds: float) -> None:
         """`planned` is None for work that is never loaded, such as a build."""
-        if planned and self._planned and planned != self._planned:
+        if planned and self._last_planned and planned != self._last_planned:
             self._flipped.clear()
+        self._last_planned = planned or self._last_planned
         self._planned, self._cpus, self._seconds = planned, cpus, seconds
         self._switch()
 

@@ -12,7 +12,7 @@ from wizard.plan.loads import LOAD_KINDS
 from wizard.store.runs import run_status
 
 SIGNALS: dict[str, int] = {
-    "stop": signal.SIGTERM,
+    "stop": signal.SIGUSR2,
     "skip": signal.SIGUSR1,
     **{f"toggle {kind}": signal.SIGRTMIN + 1 + number for number, kind in enumerate(LOAD_KINDS)},
 }

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wizard.analysis.parsed import not_comparable, with_parsed
-from wizard.model.results import Finding, Output, Result
+from wizard.model.results import Output, Result
 from wizard.model.setup import Setup
 from wizard.model.step import Step
 from wizard.model.text import show_duration
@@ -36,7 +36,10 @@ _ENDING_SECONDS = GRACE_SECONDS + TIDY_SECONDS + 30
 
 
 class Stopped(Exception):
-    """The user stopped the run."""
+    """The run must end early."""
+
+    def __init__(self, status: str, reason: str | None = None) -> None:
+        self.status, self.reason = status, reason
 
 
 @dataclass
@@ -60,9 +63,11 @@ class Executor:
         self._timeout_scale = setup.answers["timeout_scale"]
         self._health = Health(setup.machine)
         self.tuning = Tuning(setup, undo)
-        self.conditions = Conditions(Loads(setup, Children(undo), undo, recorder.run / "logs"), recorder)
+        self._children = Children()
+        self.conditions = Conditions(Loads(setup, self._children, undo, recorder.run / "logs"), recorder)
+        self._retried = recorder.state.cut_off_ids
         self._active: list[_Active] = []
-        self._stopping = False
+        self._stopping: Stopped | None = None
 
     def run(self, cell: Cell, steps: Iterable[tuple[Step, Result]], parse: Parser | None) -> None:
         for step, result in steps:
@@ -77,7 +82,7 @@ class Executor:
         while self._active:
             self._wait()
         if self._stopping:
-            raise Stopped
+            raise self._stopping
 
     def _start(self, cell: Cell, step: Step, result: Result, parse: Parser | None) -> None:
         if step.skip:
@@ -150,6 +155,7 @@ class Executor:
 
     def _wait(self) -> None:
         """Sleeps until something happens to a running step."""
+        self._obey(self._inbox.wait(0))  # first, since a shutdown ends the runner and its steps at once
         ended = [active for active in self._active if os.waitpid(active.pid, os.WNOHANG)[0]]
         for active in ended:
             self._active.remove(active)
@@ -169,8 +175,9 @@ class Executor:
 
     def _obey(self, commands: Iterable[str]) -> None:
         for command in commands:
-            if command == "stop":
-                self._stopping = True
+            if command in ("stop", "terminate"):
+                terminated = Stopped("interrupted", "the runner was told to end, as in a shutdown")
+                self._stopping = Stopped("stopped") if command == "stop" else terminated
                 for active in self._active:
                     self._cut(active, "interrupted", "the run was stopped")
             elif command == "skip":
@@ -188,6 +195,8 @@ class Executor:
         task, result = active.task, active.result
         seconds = round(time.monotonic() - active.started, 3)
         health = self._health.after(active.snapshot, measuring=result.role == "measure", cpus=result.cpus)
+        if outcome.exit_status is None:
+            self._children.end_strays(other.pid for other in self._active)
         for path in task.step.temporary:
             self._undo.release(path)
         status, reason = _ending(active, outcome)
@@ -207,34 +216,31 @@ class Executor:
         result = self.conditions.judged(result, active.toggles)
         if active.cell.setup.variant.profile:
             result = not_comparable(result, "built for profiling")
-        _raise_if_disk_filled(result, task)
+        self._raise_if_disk_filled(result, task)
         if task.log.exists():
             sync_path(task.log)
         self._recorder.record("step-finished", result=result, sync=True)
+
+    def _raise_if_disk_filled(self, result: Result, task: Task) -> None:
+        """A step that a full disk spoiled is left unfinished, so that resume runs it again."""
+        require_room(task.log.parent)
+        if result.failed:
+            require_room(task.scratch)
+            said = any(os.strerror(errno.ENOSPC) in line for line in (result.reason or "", *result.log_tail))
+            # It may have freed the space again. But other limits give these words too, so only once.
+            if said and result.id not in self._retried:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(task.cwd))
 
 
 def _ending(active: _Active, outcome: Outcome) -> tuple[str, str | None]:
     if outcome.skip:
         return "skipped", outcome.skip
-    if active.cut and outcome.exit_status is None:
+    if active.cut and outcome.exit_status in (None, -signal.SIGTERM):
         return active.cut
-    return ("failed", outcome.problem) if outcome.problem else ("ok", None)
-
-
-def _raise_if_disk_filled(result: Result, task: Task) -> None:
-    """A step that a full disk spoiled is left unfinished, so that resume runs it again."""
-    require_room(task.log.parent)
-    if result.failed:
-        require_room(task.scratch)
-        if any(os.strerror(errno.ENOSPC) in line for line in (result.reason or "", *result.log_tail)):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(task.cwd))
+    if outcome.exit_status is None:
+        return "failed", outcome.problem or "it was ended from outside"
+    return "ok", None
 
 
 def profile_folder(run: Path, result: Result) -> Path:
     return (run / log_name(result.id)).with_suffix(".profile")
-
-
-def restore_findings(failures: Iterable[str]) -> list[Finding]:
-    return [
-        Finding("not-restored", f"benchwiz could not set {what} again; do it by hand.") for what in failures
-    ]

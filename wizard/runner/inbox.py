@@ -9,7 +9,9 @@ import signal
 
 from wizard.runner.control import SIGNALS
 
-_COMMANDS = {**{number: command for command, number in SIGNALS.items()}, signal.SIGINT: "stop"}
+# SIGTERM comes from a shutdown or from the guard's death, not from the user's wish to stop.
+_COMMANDS = {number: command for command, number in SIGNALS.items()}
+_COMMANDS.update({signal.SIGINT: "stop", signal.SIGTERM: "terminate"})
 
 
 class Inbox:

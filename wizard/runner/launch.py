@@ -11,25 +11,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from wizard.catalog import load_suite
+from wizard.analysis.live import LiveRun
 from wizard.interview.interview import Interview
 from wizard.interview.profiles import RESOLVED_ANSWERS, answers_toml, profile_toml
+from wizard.model.codec import to_json
 from wizard.model.errors import BadInput
 from wizard.model.text import MIB, show_size
-from wizard.plan.needs import run_folder_warnings
-from wizard.plan.plan import Plan, make_plan
-from wizard.plan.request import Request
+from wizard.plan.plan import Plan
 from wizard.probe.storage import storage
 from wizard.runner.job import Job
 from wizard.runner.lock import take_lock
 from wizard.runner.prepare import Progress, lay_out_builds
-from wizard.runner.survival import logout_warnings
+from wizard.runner.resuming import changed_builds, resume_plan
 from wizard.runner.undo import replay_left_over
-from wizard.sources.resolve import choose_source
 from wizard.store import runs
 from wizard.store.files import write_whole
 from wizard.store.journal import Journal, open_for_writing
 from wizard.store.logs import log_tail
+
+__all__ = ["resume_plan", "resume_run", "start_run"]
 
 RUNNER_LOG = "runner.log"
 _LEAST_FREE_BYTES = MIB
@@ -41,7 +41,7 @@ def _silent(_: str) -> None:
 
 def start_run(interview: Interview, out: Path | None = None, progress: Progress = _silent) -> Path:
     """Returns the run's folder as soon as it has started."""
-    plan = interview.plan()
+    plan = interview.plan(out)
     plan.require_needs()
     folder = runs.check_run_folder(out)
     _require_room(folder)
@@ -50,9 +50,9 @@ def start_run(interview: Interview, out: Path | None = None, progress: Progress 
         machine=plan.machine,
         answers=plan.answers,
         given=interview.given_values(),
-        findings=[*run_folder_warnings(folder), *logout_warnings()],
+        findings=plan.warnings,
     )
-    with _machine_lock(header.id) as lock:
+    with _machine_lock(header.id, progress) as lock:
         plan = lay_out_builds(plan, progress)
         header = replace(header, builds=[build.record for build in plan.builds])
         run = runs.make_run_folder(header.id, out)
@@ -77,47 +77,40 @@ def resume_run(
     plan = resume_plan(run, allowed=allowed, offline=offline)
     plan.require_needs()
     _require_room(run)
-    with _machine_lock(plan.request.run_id) as lock:
+    with _machine_lock(plan.request.run_id, progress) as lock:
         plan = lay_out_builds(plan, progress)
         with _journal(run) as journal:
             (run / runs.PID_FILE).unlink(missing_ok=True)
-            Journal(journal).append("resuming")
+            _note_resuming(run, Journal(journal), plan)
             _spawn(run, _job(plan, retry), journal, lock)
     return run
 
 
-def resume_plan(run: Path, *, allowed: Iterable[str] = (), offline: bool = False) -> Plan:
-    header = runs.read_header(run)
-    if header.imported:
-        raise BadInput(f"run {header.id} was imported, so there is nothing to resume")
-    if runs.run_status(run)[0] == "running":
-        raise BadInput(f"run {header.id} is still going; watch it with: benchwiz attach")
-    sources = {}
-    for name in header.answers["suites"]:
-        try:
-            answer = header.answers[f"{name}.source"]
-            sources[name] = choose_source(load_suite(name), answer, header.machine, offline).value
-        except ValueError as error:
-            raise BadInput(f"{name}.source: {error}") from None
-    try:
-        return make_plan(
-            Request(header.machine, header.answers, sources, offline, frozenset(allowed), run_id=header.id)
-        )
-    except OSError as error:
-        raise BadInput(f"this run needs {error.filename}: {error.strerror}") from None
+def _note_resuming(run: Path, journal: Journal, plan: Plan) -> None:
+    live = LiveRun(run)
+    live.refresh()
+    journal.append("resuming")
+    measured = {step.suite for step in live.state if step.metrics or step.verdicts}
+    records = [build.record for build in plan.builds]
+    for finding in changed_builds(live.header.builds, records):
+        if finding.suite in measured:
+            journal.append("finding", finding=to_json(finding))
+    builds = [old if old.suite in measured else new for old, new in zip(live.header.builds, records)]
+    runs.write_header(run, replace(live.header, builds=builds))
 
 
 def _require_room(folder: Path) -> None:
     free = storage(folder).free_bytes
     if free is not None and free < _LEAST_FREE_BYTES:
-        raise BadInput(f"the disk of {folder} is full ({show_size(free)} free); make room, or use --out")
+        raise BadInput(f"the disk of {folder} is full ({show_size(free)} free); make room there")
 
 
 @contextlib.contextmanager
-def _machine_lock(run_id: str) -> Iterator[Sequence[socket.socket]]:
+def _machine_lock(run_id: str, progress: Progress) -> Iterator[Sequence[socket.socket]]:
     with contextlib.ExitStack() as stack:
         lock = [stack.enter_context(holder) for holder in take_lock(run_id)]
-        replay_left_over()
+        for failure in replay_left_over():
+            progress(f"After an earlier run, {failure}")
         yield lock
 
 
@@ -131,7 +124,7 @@ def _journal(run: Path) -> Iterator[int]:
         finally:
             os.close(descriptor)
     except OSError as error:
-        raise BadInput(f"cannot write in {run}: {error.strerror}; make room, or use --out") from None
+        raise BadInput(f"cannot write in {run}: {error.strerror}; make room there") from None
 
 
 def _job(plan: Plan, retry: bool) -> Job:

@@ -9,10 +9,10 @@ import traceback
 from pathlib import Path
 
 from wizard.analysis.conclude import conclude
-from wizard.model.results import Conclusions, Finding
+from wizard.model.results import Conclusions, Finding, Result
 from wizard.plan.request import Request
 from wizard.runner import processes
-from wizard.runner.executor import Executor, Stopped, restore_findings
+from wizard.runner.executor import Executor, Stopped
 from wizard.runner.inbox import Inbox
 from wizard.runner.job import Job
 from wizard.runner.loop import Loop
@@ -39,9 +39,10 @@ def live(run: Path, journal: int, undo: Undo) -> None:
     try:
         _note_new_kernel(recorder)
         recorder.reserve_room()
+        undo.mark_children()
         Loop(request, job, recorder, executor).run()
-    except Stopped:
-        status = "stopped"
+    except Stopped as stop:
+        status, reason = stop.status, stop.reason
     except Exception as error:
         if isinstance(error, OSError) and error.errno in DISK_FULL:
             status = "interrupted"
@@ -52,7 +53,7 @@ def live(run: Path, journal: int, undo: Undo) -> None:
     recorder.release_room()
     executor.conditions.close()
     processes.end_descendants()
-    recorder.note(restore_findings(undo.replay()))
+    recorder.note(Finding("not-restored", message) for message in undo.replay())
     conclusions = conclude(header, recorder.state)
     with contextlib.suppress(OSError):  # readers work them out again if the disk has no room for them
         recorder.record("concluded", conclusions=conclusions)
@@ -69,4 +70,12 @@ def _note_new_kernel(recorder: Recorder) -> None:
 def _verdict(recorder: Recorder, conclusions: Conclusions) -> str:
     results = [*recorder.state, *conclusions.derived]
     findings = [*conclusions.findings, *(finding for result in results for finding in result.findings)]
-    return "failed" if any(r.failed for r in results) or any(f.fails for f in findings) else "complete"
+    return (
+        "failed"
+        if any(r.failed or _not_run(r) for r in results) or any(f.fails for f in findings)
+        else "complete"
+    )
+
+
+def _not_run(result: Result) -> bool:
+    return result.status == "interrupted" and not result.crashed

@@ -20,7 +20,6 @@ class Process(NamedTuple):
     pid: int
     parent: int
     session: int
-    start: int  # in ticks since boot; with the pid it names a process for good
 
 
 def adopt_orphans() -> None:
@@ -41,7 +40,7 @@ def read_process(pid: int) -> Process | None:
     try:
         with open(f"/proc/{pid}/stat", "rb") as file:
             fields = file.read().rpartition(b")")[2].split()
-        return Process(pid, int(fields[1]), int(fields[3]), int(fields[19]))
+        return Process(pid, int(fields[1]), int(fields[3]))
     except (OSError, IndexError):
         return None
 
@@ -86,10 +85,10 @@ def _has_children() -> bool:
     return True
 
 
-def end_session(leader: int, start: int) -> None:
-    """Kills what is left of a session, unless its number now belongs to a newer one."""
-    now = read_process(leader)
-    if now is None or now.start == start:
-        send_signal(
-            [p.pid for p in all_processes() if p.session == leader and p.start >= start], signal.SIGKILL
-        )
+def end_marked(variable: str) -> None:
+    """Kills every process that inherited this NAME=value. Unlike a pid, a mark is never reused."""
+    mark = variable.encode()
+    for process in all_processes():
+        with contextlib.suppress(OSError), open(f"/proc/{process.pid}/environ", "rb") as environ:
+            if process.pid != os.getpid() and mark in environ.read().split(b"\0"):
+                os.kill(process.pid, signal.SIGKILL)

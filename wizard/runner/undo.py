@@ -11,10 +11,12 @@ import stat
 from pathlib import Path
 from typing import Any
 
-from wizard.runner.processes import end_session, read_process
+from wizard.runner.processes import end_marked
 from wizard.store.files import sync_path
 from wizard.store.journal import boot_id
 from wizard.store.paths import state_dir
+
+_OWNER = "BENCHWIZ_OWNER"
 
 
 def _lists_dir() -> Path:
@@ -71,9 +73,10 @@ class Undo:
         _remove(path)
         self._note(keep=str(path))
 
-    def note_session(self, pid: int) -> None:
-        if process := read_process(pid):
-            self._note(session=pid, start=process.start)
+    def mark_children(self) -> None:
+        """Lets a later launch find what was started from now on, should the guard be killed too."""
+        os.environ[_OWNER] = os.urandom(8).hex()
+        self._note(mark=f"{_OWNER}={os.environ[_OWNER]}")
 
     def _note(self, *, sync: bool = False, **entry: Any) -> None:
         # The line feed comes first, so that an entry torn by a full disk cannot spoil the next.
@@ -83,7 +86,7 @@ class Undo:
         if sync:
             os.fdatasync(self._descriptor)
 
-    def replay(self) -> list[str]:
+    def replay(self, *, left_over: bool = False) -> list[str]:
         """Undoes everything, last change first, and names what could not be restored."""
         entries, failures, kept, boot = [], [], set(), boot_id()
         for line in os.pread(self._descriptor, os.fstat(self._descriptor).st_size, 0).splitlines():
@@ -91,8 +94,8 @@ class Undo:
                 entries.append(json.loads(line))
         for entry in reversed(entries):
             # A reboot has reset the settings and ended the processes, but files are still there.
-            if "session" in entry and entry["boot"] == boot:
-                end_session(entry["session"], entry["start"])
+            if "mark" in entry and left_over:
+                end_marked(entry["mark"])
             elif "write" in entry and entry["boot"] == boot:
                 try:
                     if Path(entry["write"]).read_text() != entry["text"]:
@@ -105,20 +108,22 @@ class Undo:
                 _remove(Path(entry["remove"]))
         os.ftruncate(self._descriptor, 0)
         self._folders.clear()
-        return failures
+        return [f"benchwiz could not set {what}; do it by hand." for what in failures]
 
-    def finish(self) -> list[str]:
-        failures = self.replay()
+    def finish(self, *, left_over: bool = False) -> list[str]:
+        failures = self.replay(left_over=left_over)
         self._path.unlink(missing_ok=True)
         os.close(self._descriptor)
         return failures
 
 
-def replay_left_over() -> None:
+def replay_left_over() -> list[str]:
     """Cleans up after runs whose guard was killed too, or lost its power."""
+    failures = []
     for path in _lists_dir().glob("*.jsonl"):
         with contextlib.suppress(OSError):
-            Undo(path).finish()
+            failures += Undo(path).finish(left_over=True)
+    return failures
 
 
 def _remove(path: Path) -> None:

@@ -16,7 +16,6 @@ import signal
 import subprocess
 import tempfile
 import time
-import tty
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -24,6 +23,7 @@ from typing import IO, Any, NamedTuple
 from wizard.model.step import Argv, Server, Step
 from wizard.runner import processes
 from wizard.runner.network import can_have_private_network, enter_private_network, port_is_open
+from wizard.runner.terminal import Terminal
 
 GRACE_SECONDS = 2  # between SIGTERM and SIGKILL, so that a program can print its summary
 TIDY_SECONDS = 30
@@ -85,7 +85,7 @@ class _Worker:
     def __init__(self, task: Task) -> None:
         self.task, self.step = task, task.step
         self.identity: dict[str, Any] = {}
-        self.terminal: int | None = None
+        self.terminal: Terminal | None = None
         self.started: list[subprocess.Popen[bytes]] = []  # kept, so that Python does not reap them for us
 
     def run(self) -> Outcome:
@@ -124,7 +124,8 @@ class _Worker:
                 signal.signal(signal.SIGTERM, lambda *_: None)
         except _Ended:
             processes.end_descendants(GRACE_SECONDS)
-            self._copy_terminal(log)
+            if self.terminal:
+                self.terminal.copy_rest()
         self._tidy()
         self._collect(log)
         return outcome
@@ -217,22 +218,10 @@ class _Worker:
     def _measure(self, argv: Argv, log: IO[bytes]) -> int:
         if not self.step.pty:
             return self._spawn(argv, log, self.step.stdin).wait()
-        self.terminal, inner = os.openpty()
-        try:
-            tty.setraw(inner)
-            process = self._spawn(argv, inner, self.step.stdin)
-        finally:
-            os.close(inner)
-        self._copy_terminal(log)
+        self.terminal = self.terminal or Terminal(log)
+        process = self._spawn(argv, self.terminal.inner, self.step.stdin)
+        self.terminal.copy_until_end(process)
         return process.wait()
-
-    def _copy_terminal(self, log: IO[bytes]) -> None:
-        while self.terminal is not None:
-            try:
-                log.write(os.read(self.terminal, 65536))
-            except OSError:  # how a pty says that its other end has closed
-                terminal, self.terminal = self.terminal, None
-                os.close(terminal)
 
     def _tidy(self) -> None:
         deadline = time.monotonic() + TIDY_SECONDS

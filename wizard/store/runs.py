@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import json
 import os
+import shlex
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -80,6 +81,8 @@ def _header_data(run: Path) -> dict[str, Any]:
     try:
         data: dict[str, Any] = json.loads((run / HEADER).read_bytes())
         newer = data["format"] > FORMAT
+        if not newer and (absent := {"id", "sequence", "created", "label", "answers"} - data.keys()):
+            raise ValueError(f"it has no {min(absent)}")
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise BadInput(f"{run} is not a run folder: cannot read its {HEADER} ({error})") from None
     if newer:
@@ -120,7 +123,9 @@ def iter_runs() -> Iterator[RunSummary]:
     for _, name in _entries():
         path = folder / name
         with contextlib.suppress(BadInput):
-            yield summarise(path.readlink() if path.is_symlink() else path)
+            run = summarise(path.readlink() if path.is_symlink() else path)
+            if run.id == name or not path.is_symlink():  # else its --out folder now holds another run
+                yield run
 
 
 def list_runs() -> list[RunSummary]:
@@ -129,9 +134,11 @@ def list_runs() -> list[RunSummary]:
 
 def find_run(name: str) -> Path:
     """By folder, id, number, label (the newest with it) or "last"."""
-    for folder in (Path(name), runs_dir() / name):
-        if name and os.path.isfile(folder / HEADER):
-            return folder.resolve()
+    if name and os.path.isfile(Path(name, HEADER)):
+        return Path(name).resolve()
+    listed = runs_dir() / name
+    if name and os.path.isfile(listed / HEADER) and (not listed.is_symlink() or summarise(listed).id == name):
+        return listed.resolve()
     labels = []
     for run in iter_runs():
         if name.lower() in ("last", str(run.sequence), run.label.lower()):
@@ -171,3 +178,9 @@ def save_imported(
 
 def live_run() -> Path | None:
     return next((run.path for run in iter_runs() if run.status == "running"), None)
+
+
+def run_name(run: Path) -> str:
+    """What to type for it: its id, or its folder where it could not be listed."""
+    run_id = summarise(run).id
+    return run_id if (runs_dir() / run_id).exists() else shlex.quote(str(run))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from wizard.model.codec import from_json
 from wizard.model.results import Conclusions, Finding, Result
@@ -13,11 +13,23 @@ CRASH_REASON = "suspected crash: the machine went down while this ran"
 FINISHED = ("ok", "failed", "timeout", "skipped")
 
 
+@dataclass
+class Pace:
+    """Seconds of one suite's steps of one role."""
+
+    pending: float = 0
+    expected: float = 0  # of those that have succeeded
+    real: float = 0
+
+
 class RunState:
     def __init__(self) -> None:
         self._groups: dict[str, dict[str, Result]] = {}  # by cell or build, then by step id
         self.later_seconds: dict[str, float] = {}  # by group: for steps that cannot be listed yet
         self.started_at: dict[str, float] = {}  # of the running steps
+        self.count = self.finished_count = 0
+        self.paces: dict[tuple[str, str], Pace] = {}
+        self.cut_off_ids: set[str] = set()  # steps that an earlier life left unfinished
         self.findings: list[Finding] = []
         self.conclusions: Conclusions | None = None
         self.status: str | None = None  # once ended
@@ -44,8 +56,8 @@ class RunState:
     def apply(self, event: Event) -> Result | None:
         """Gives the step that this event finishes, if any."""
         kind = event["event"]
-        if kind == "resuming":  # only so that the journal no longer ends in "ended"
-            self.status = None
+        if kind == "resuming":  # so that the journal no longer ends in "ended"
+            self.status = self.last_time = None
             return None
         if kind != "started" and self.last_time is not None:
             self.seconds += event["time"] - self.last_time
@@ -80,16 +92,34 @@ class RunState:
         reason = CRASH_REASON if crashed else "the runner ended while this ran"
         for step_id in self.started_at:
             self._put(replace(self.step(step_id), status="interrupted", reason=reason, crashed=crashed))
+        self.cut_off_ids.update(self.started_at)
         self.started_at, self.loads_on, self.activity = {}, [], None
 
     def _plan(self, event: Event) -> None:
         """The steps that a group still has to do replace those planned for it before."""
         name = event["group"]
-        self._groups[name] = {key: step for key, step in self.group(name).items() if step.status != "pending"}
+        for step in [step for step in self.group(name).values() if step.status == "pending"]:
+            self._tally(self.group(name).pop(step.id), -1)
         self.later_seconds[name] = event["later_seconds"]
         for step in event["steps"]:
             self._put(from_json(Result, step))
 
     def _put(self, step: Result) -> Result:
-        self._group_of(step.id)[step.id] = step
+        group = self._group_of(step.id)
+        if step.id in group:
+            self._tally(group[step.id], -1)
+        group[step.id] = step
+        self._tally(step, 1)
         return step
+
+    def _tally(self, step: Result, sign: int) -> None:
+        """Kept as steps change, so that an event costs the same however long the run is."""
+        pace = self.paces.setdefault((step.suite, step.role), Pace())
+        self.count += sign
+        if step.status == "pending":
+            pace.pending += sign * step.expected_seconds
+        elif step.status != "running":
+            self.finished_count += sign
+        if step.status == "ok" and step.role != "test":  # tests overlap, so their times do not add up
+            pace.expected += sign * step.expected_seconds
+            pace.real += sign * (step.seconds or 0)

@@ -1,0 +1,36 @@
+"""Warnings that a run may not outlive a logout, or its results a reboot."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from pathlib import Path
+
+from wizard.model.results import Finding
+from wizard.probe.storage import storage
+
+
+def logout_warnings(root: Path = Path("/")) -> list[Finding]:
+    """A session of our own does not escape systemd-logind, which spares only root by default."""
+    settings: list[str] = []
+    for path in (root / "etc/systemd/logind.conf", *sorted(root.glob("etc/systemd/logind.conf.d/*.conf"))):
+        with contextlib.suppress(OSError):
+            settings += re.findall(r"(?m)^\s*KillUserProcesses\s*=\s*(\w+)", path.read_text(errors="replace"))
+    if os.geteuid() == 0 or not settings or settings[-1].lower() not in ("yes", "true", "on", "1"):
+        return []
+    message = (
+        "This system ends a user's processes at logout (KillUserProcesses), so a hang-up would stop the run; "
+        "use loginctl enable-linger, and start with: systemd-run --user --scope benchwiz"
+    )
+    return [Finding("ends-at-logout", message)]
+
+
+def run_folder_warnings(folder: Path) -> list[Finding]:
+    filesystem = storage(folder).filesystem
+    if filesystem not in ("tmpfs", "ramfs"):
+        return []
+    message = (
+        f"The run folder is on {filesystem}, so a reboot loses the results; use --out to keep it on a disk."
+    )
+    return [Finding("volatile-run-folder", message)]
