@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from wizard.interview.variant_sets import SET_NAMES, Variants, variant_set
-from wizard.model.kinds import Choice, Environment, FilePath, Flag, ListOf, Records, Text, Words
+from wizard.model.kinds import Choice, Command, Environment, FilePath, Flag, ListOf, Records, Text, Words
 from wizard.model.question import Question, Suggestion, always
 from wizard.model.setup import Compiler, Setup, Variant
 
@@ -103,7 +103,7 @@ VARIANTS = Question(
     Records(
         {
             "name": (_Name("a short name"), "Labels its results."),
-            "cc": (Words("a command"), "The C compiler. Empty: the usual one."),
+            "cc": (Command("a command"), "The C compiler. Empty: the usual one."),
             "cflags": (Words("compiler flags"), "They replace each suite's own flags. Empty: keep those."),
             "ldflags": (Words("linker flags"), "Added when linking."),
             "env": (Environment(), "Variables set while measuring."),

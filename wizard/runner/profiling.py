@@ -34,7 +34,7 @@ def profile_steps(setup: Setup, step: Step, folder: Path) -> Iterator[Step]:
         f"{step.key}-profile",
         ["sh", "-c", _SAVE_REPORT, "gprof", *programs, *data],
         title=f"Profile of {step.title or step.key}",
-        labels={"profile": step.key},
+        labels={"step": step.key, "section": "hottest functions"},  # a section gets a table of its own
         cwd=folder,
         role="prepare",
         skip=skip,
