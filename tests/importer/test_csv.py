@@ -21,6 +21,7 @@ PLAIN = "name,value,unit\nopen,1250.5,ns\nread,80,MB/s\n"
         'unit,name,value,notes\nns,open,"1,250.5","cold,\nfirst try"\nMB/s,read,8e1,\n',
         "sep=;\nname;value;unit\nopen;1.250,5;ns\nread;80;MB/s\n",
         "name\tvalue\tunit\nopen\t1 250,5\tns\n# a remark\nname\tvalue\tunit\nread\t80\tMB/s\n",
+        "name,value,unit\nopen,１２５０.５,ｎｓ\nread,80,MB/s\n",
         "测例,数值,单位\nopen,1250.5,ns\nread,80,MB/s\n",
     ],
 )
@@ -45,6 +46,11 @@ def test_other_columns_are_labels_and_repeated_rows_are_samples(imported):
     )
 
 
+def test_a_total_below_the_rows_is_no_figure(imported):
+    run = imported(PLAIN + "Total,1330.5,\n", "os.csv")
+    assert (len(run.metrics), run.findings[0].code) == (2, "total-row")
+
+
 def test_what_is_missing_is_named(imported):
     run = imported("name,value,unit\nopen,,ns\nread,3,apples\n", "os.csv")
     assert [finding.code for finding in run.findings] == ["missing-value", "no-direction"]
@@ -65,7 +71,7 @@ def test_what_is_missing_is_named(imported):
         ('name,value,unit\nopen,12,"ns\nread,3,ns\n', "quote is not closed"),
         ("name,value,unit\n打开,12,ns\n".encode("gbk"), "save it as CSV UTF-8"),
         (PLAIN.encode("utf-16"), "UTF-8"),
-        ("name,value,unit\n", "no results"),
+        ("name,unit\nopen,ns\n", "the columns name and value"),
     ],
 )
 def test_what_is_unclear_is_refused_with_its_cause(imported, rows, cause):

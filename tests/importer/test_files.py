@@ -72,6 +72,16 @@ def test_files_of_one_name_stay_apart_or_pool_as_repeats(user):
     assert (pooled.value, pooled.samples) == (2000, [1000, 2000, 6000])
 
 
+def test_a_command_at_roots_prompt_stays_with_its_log(imported):
+    run = imported("# cyclictest -N -q\n" + logs.CYCLICTEST)
+    assert (run.path / run.steps[0].log).read_text().startswith("# cyclictest -N")
+
+
+def test_garbled_headings_are_named(imported):
+    run = imported(f"## 单线程\n{logs.stream()}".encode("gbk"), "r.md")
+    assert (run.metrics[-1].value, run.findings[0].code) == (4100.5, "damaged-log")
+
+
 def test_the_checks_of_live_runs_apply(imported):
     run = imported(logs.stream(verdict="Failed Validation on array a[]") + logs.UNIXBENCH)
     assert {"validation-failed", "partial-index"} <= {finding.code for finding in run.findings}

@@ -42,7 +42,8 @@ def latency_curve(scale=1.0, **labels):
 
 def worst_case(load, worst):
     histogram = {"4": 90_000, "5": 9_000, "6": 700, "8": 20, "12": 3, str(worst): 1}
-    same = {"suite": "cyclictest", "unit": "us", "better": "lower", "labels": {"load": load}}
+    labels = {"load": load} if load == "idle" else {"load": load, "generator": "stress"}
+    same = {"suite": "cyclictest", "unit": "us", "better": "lower", "labels": labels}
     return [metric("avg", 5, **same), metric("max", worst, pool="max", histogram=histogram, **same)]
 
 

@@ -13,8 +13,10 @@ from wizard.model.run import Run
 from wizard.model.step import Label, Labels
 
 Item = TypeVar("Item", Metric, Verdict)
-# Labels that say under which conditions a thing was measured, not what was measured.
-CONDITIONS = ("variant", "load", "threads", "copies", "cpus", "log", "section", "host", "code")
+# Labels that say under which conditions a thing was measured, not what was measured. Those that only
+# name where a figure came from never keep two figures apart when each side has one.
+_ORIGINS = ("log", "section", "host", "os", "code", "generator", "marked")
+CONDITIONS = ("variant", "load", "threads", "copies", "cpus", *_ORIGINS)
 # These part a comparison by label into tables that each have their own baseline.
 PANELS = ("run", "section")
 _ALIASES = {"variants": "variant", "loads": "load", "thread": "threads", "logs": "log", "cpu": "cpus"}
@@ -78,37 +80,46 @@ def label_named(word: str, runs: Sequence[Run]) -> str:
 def sides_by_label(runs: Sequence[Run], key: str) -> list[Side]:
     metrics: dict[Label, list[tuple[Labels, Metric]]] = {}
     verdicts: dict[Label, list[tuple[Labels, Verdict]]] = {}
-    order: dict[Label, None] = {}
+    conditions: dict[Label, dict[tuple[str, str], str]] = {}
     for run, name in zip(runs, run_names(runs)):
         values = _values(_results(run))
-        results = [result for result in _results(run) if len(values.get((result.suite, key), ())) > 1]
-        # A label that only follows the compared one, as a log's name may follow its thread count.
-        followers = _followers(results, key) - set(PANELS)
+        results = [r for r in _results(run) if key in r.labels and len(values[r.suite, key]) > 1]
+        followers = _followers(results, key)
         for result in results:
-            if key in result.labels:
-                labels = {k: v for k, v in result.labels.items() if k != key and k not in followers}
-                row = {"run": name, **labels} if len(runs) > 1 else labels
-                order[result.labels[key]] = None
-                if isinstance(result, Metric):
-                    metrics.setdefault(result.labels[key], []).append((row, result))
-                else:
-                    verdicts.setdefault(result.labels[key], []).append((row, result))
-    numeric = not any(isinstance(value, str) for value in order)
-    ordered = sorted(order, key=float) if numeric else sorted(order, key=lambda value: value != "idle")
+            side = result.labels[key]
+            left_out = {(result.suite, k): str(v) for k, v in result.labels.items()}
+            left_out = {pair: value for pair, value in left_out.items() if pair in followers}
+            conditions.setdefault(side, {}).update(left_out)
+            labels = {
+                k: v for k, v in result.labels.items() if k != key and (result.suite, k) not in left_out
+            }
+            row = {"run": name, **labels} if len(runs) > 1 else labels
+            if isinstance(result, Metric):
+                metrics.setdefault(side, []).append((row, result))
+            else:
+                verdicts.setdefault(side, []).append((row, result))
+    numeric = not any(isinstance(side, str) for side in conditions)
+    ordered = (
+        sorted(conditions, key=float) if numeric else sorted(conditions, key=lambda side: side != "idle")
+    )
     return [
-        Side(str(value), runs, {key: value}, metrics.get(value, ()), verdicts.get(value, ()), {})
-        for value in ordered
+        Side(str(side), runs, {key: side}, metrics.get(side, ()), verdicts.get(side, ()), conditions[side])
+        for side in ordered
     ]
 
 
-def _followers(results: Sequence[Metric | Verdict], key: str) -> set[str]:
-    seen: dict[tuple[str, Label | None, str], set[Label]] = {}
+def _followers(results: Sequence[Metric | Verdict], key: str) -> set[tuple[str, str]]:
+    """By suite, the labels that only follow the compared one, as a thread count may follow a log."""
+    sides: dict[tuple[str, Label], list[Metric | Verdict]] = {}
     for result in results:
-        for other in CONDITIONS:
-            if other in result.labels:
-                place = (result.suite, result.labels.get(key), other)
-                seen.setdefault(place, set()).add(result.labels[other])
-    return {other for *_, other in seen} - {other for (*_, other), found in seen.items() if len(found) > 1}
+        sides.setdefault((result.suite, result.labels[key]), []).append(result)
+    taken = [(suite, _values(members)) for (suite, _), members in sides.items()]
+    followers = set()
+    for pair in _values(results):
+        by_side = {tuple(values.get(pair, ())) for suite, values in taken if suite == pair[0]}
+        if pair[1] not in (key, *PANELS) and len(by_side) > 1 and max(map(len, by_side)) == 1:
+            followers.add(pair)
+    return followers
 
 
 def sides_by_run(runs: Sequence[Run]) -> list[Side]:
@@ -131,12 +142,7 @@ def _align(
 ) -> list[dict[Label | None, Sequence[Label]]]:
     """For each run, the rows in which each of its values of a label goes. No row: the label is dropped."""
     if all(len(values) <= 1 for values in taken):
-        alike = len({tuple(values) for values in taken}) == 1 and key not in (
-            "log",
-            "section",
-            "host",
-            "code",
-        )
+        alike = len({tuple(values) for values in taken}) == 1 and key not in _ORIGINS
         return [{} if alike else dict.fromkeys(values, ()) for values in taken]
     if key in ("threads", "copies"):
         counts = [len(run.header.machine.usable_cpus) or run.header.machine.logical_cpus for run in runs]

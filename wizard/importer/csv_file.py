@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -29,9 +30,10 @@ _COLUMNS = {
 }
 _MEANINGS = {word: meaning for meaning, words in _COLUMNS.items() for word in words.split()}
 _NO_VALUE = ("", "-", "--", "n/a", "na", "#n/a", "nan", "null", "none")
+_TOTALS = ("total", "totals", "grand total", "sum", "average", "mean", "合计", "总计")
 _UNITS = {
     "ns": "ns nsec nanosecond nanoseconds",
-    "us": "us µs μs usec microsecond microseconds",
+    "us": "us μs usec microsecond microseconds",
     "ms": "ms msec millisecond milliseconds",
     "s": "s sec secs second seconds",
 }
@@ -96,6 +98,11 @@ def read_csv(text: str, layout: Layout) -> Iterator[Metric | Finding]:
         line for line, record in records if record["value"].lower() in _NO_VALUE and not record.get("verdict")
     ]
     records = [(line, record) for line, record in records if record["value"].lower() not in _NO_VALUE]
+    if len(records) > 1 and _is_total(records[-1][1], records[-2][1]):
+        line, total = records.pop()
+        yield Finding(
+            "total-row", f"Line {line}, {total['name']}, is left out as a total; a unit would keep it."
+        )
     if len({record.get("run") for _, record in records}) == 1:  # as in our own export of one run
         records = [(line, {**record, "run": ""}) for line, record in records]
     values = read_column([(line, record["value"]) for line, record in records], layout.delimiter)
@@ -111,6 +118,10 @@ def read_csv(text: str, layout: Layout) -> Iterator[Metric | Finding]:
             f"The unit {next(iter(unknown))!r} does not tell whether higher or lower is better; "
             "add a column called better.",
         )
+
+
+def _is_total(last: dict[str, str], above: dict[str, str]) -> bool:
+    return last["name"].lower() in _TOTALS and not last.get("unit") and bool(above.get("unit"))
 
 
 def _rows(text: str, layout: Layout) -> Iterator[Row]:
@@ -141,7 +152,7 @@ def _rows(text: str, layout: Layout) -> Iterator[Row]:
 def _metric(line: int, record: dict[str, str], value: float) -> Metric:
     if not record["name"]:
         raise ValueError(f"line {line} has a value and no name; name every row")
-    unit = record.get("unit", "")
+    unit = unicodedata.normalize("NFKC", record.get("unit", "")).removesuffix(".")
     if read_number(unit) is not None:
         raise ValueError(f"line {line}: the unit is the number {unit}; write the value with a decimal point")
     unit = _TIME_UNITS.get(unit.lower(), unit)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 _EXPONENT = r"(?:[eE][+-]?\d{1,3})?"
@@ -17,7 +18,7 @@ _WRITTEN = {
 
 
 def read_number(text: str, mark: str = ".") -> float | None:
-    text = re.sub(r"\s", " ", text.strip()).replace("−", "-").removeprefix("'")
+    text = re.sub(r"\s", " ", unicodedata.normalize("NFKC", text).strip()).replace("−", "-").removeprefix("'")
     if len(text) > 40 or not _WRITTEN[mark].fullmatch(text):
         return None
     value = float(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(",", "."))

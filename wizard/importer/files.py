@@ -161,6 +161,8 @@ def _describe(path: str, top: str) -> str:
         return f"{path} is empty."
     if "\0" in top[:KIB]:
         return f"{path} is not UTF-8 text; unpack it, or save it as UTF-8."
+    if path.lower().endswith((".csv", ".tsv")):
+        return f"{path} needs a header with the columns name and value, and rows of figures below it."
     for suite in all_suites():
         if suite.read_config and suite.read_config(top) is not None:
             return f"{path} holds {suite.name}'s settings and no result; run them with --answers."

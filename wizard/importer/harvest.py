@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from wizard.analysis.parsed import with_parsed
+from wizard.importer.lines import UNREADABLE
 from wizard.importer.log import Log, Place, results_in
 from wizard.importer.naming import log_labels
 from wizard.model.errors import BadInput
@@ -46,6 +47,9 @@ class Harvest:
                 self._remark_empty(log, file)
             return
         self.count += 1
+        if any(UNREADABLE in heading for heading in log.place.headings):
+            message = f"{file} is not UTF-8, so the names of its logs are garbled; save it as UTF-8."
+            self.remark(Finding("damaged-log", message))
         if self._is_quotation(log, file):
             return
         copy = hash((file, log.place, repr(results)))

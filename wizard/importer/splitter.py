@@ -41,7 +41,11 @@ class _Splitter:
             log.hear(text)
             return None
         if not line.stamp and self._outline.parts_logs(text, marked=bool(suite), in_log=bool(log)):
-            return self.close()
+            ended = self.close()
+            # It may be a command at root's prompt, whose options tell a parser the units.
+            if text.startswith("# ") and not self._outline.place.in_prose:
+                self._hold(line)
+            return ended
         ended = self.close() if self._outline.is_prompt(text) else None
         if suite is None:
             self._hold(line)

@@ -24,7 +24,7 @@ _HOST_KEYS = re.compile(r"(?:^|[._])(?:host|hostname|server|peer|remote)$")
 _FIXED = {"suite", "suites", "unit", "code", "status", "verdict", "role", "better", "pool", "axis", "trust"}
 _FIXED |= {"arch", "distribution"}
 _VERSIONS = ("kernel", "version", "libc", "compiler")
-_NOBODY = ("root", "localhost", "user")
+_NOBODY = ("root", "localhost", "user", "loopback")
 _SUMMARY_HOST = 9  # lmbench's summary cuts host names to this many characters
 
 
@@ -33,8 +33,8 @@ def anonymise(runs: Sequence[Run]) -> list[Run]:
     hosts: dict[str, None] = {}
     users: set[str] = set()
     for key, text in _texts(runs, ""):
-        if _HOST_KEYS.search(key) and not _IPV4.fullmatch(text):
-            hosts[text] = None
+        if _HOST_KEYS.search(key) and not _IPV4.match(text):
+            hosts[re.sub(r"^([\w.-]+):\d+$", r"\1", text)] = None
         users.update(_HOME.findall(text))
         for user, host in _LOGIN.findall(text) if "@" in text and key != "text" else ():
             users.add(user)

@@ -13,7 +13,7 @@ from pygal.style import Style as ChartStyle
 from wizard.report.blocks import Bars, Curves, Histograms
 from wizard.report.scales import Scale
 from wizard.report.terminal_plots import histogram_scale
-from wizard.report.terminal_text import clip, one_line
+from wizard.report.terminal_text import one_line
 
 # Narrow, so that its text can still be read when a phone shrinks it.
 _WIDTH = 440
@@ -92,11 +92,17 @@ def bars_svg(plot: Bars) -> str:
     scale = Scale(min(cells)[0] / 2, top, True) if plot.is_wide else Scale(0, top, False)
     height = 50 + len(plot.rows) * (10 + 12 * len(plot.series))
     chart = _chart(pygal.HorizontalBar, height=height, range=(0, 1.02))
-    chart.x_labels = [clip(one_line(row), _LONGEST_LABEL) for row in reversed(plot.rows)]
+    chart.x_labels = [_shortened(one_line(row)) for row in reversed(plot.rows)]
     chart.y_labels = _ticks(scale, 5)
     for column in plot.series.values():
         chart.add("", [cell and _bar(*map(scale.place, cell)) for cell in reversed(column)])
     return _inline(chart)
+
+
+def _shortened(name: str) -> str:
+    """Names that start alike differ at the end, so the middle goes."""
+    half = _LONGEST_LABEL // 2
+    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _bar(value: float, least: float, most: float) -> dict[str, Any]:

@@ -183,6 +183,7 @@ FINDINGS = {
     "threads-idle": "线程未跑满",
     "throttled": "CPU 降频",
     "tool-error": "测试工具报错",
+    "total-row": "合计行已略去",
     "truncated": "输出不完整",
     "tuning-failed": "系统调优未生效",
     "unit-unknown": "单位不明",

@@ -31,7 +31,7 @@ def _build_blocks(builds: Sequence[BuildRecord], style: Style) -> Iterator[Block
     rows = [
         [style.say(topic), str(source[field])] for field, topic in _SOURCE_FIELDS.items() if source.get(field)
     ]
-    if source.get("sha256") and source.get("verified") is False:
+    if source.get("kind") == "upstream" and source.get("verified") is False:
         rows.append([style.say("verified"), style.say("no")])
     for build in builds:
         variant = build.variant or "" if len(builds) > 1 else ""

@@ -133,7 +133,9 @@ def finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[Block]
         distinct = list(dict.fromkeys((finding.suite, finding.message) for finding in group))
         most = _SHORT_LIST if group[0].fails else 3 if len(distinct) == 3 else 2
         for suite, message in distinct if style.details else distinct[:most]:
-            topic = " ".join(filter(None, [suite, f"[{code}]", _gloss(code, style)]))
+            topic = " ".join(
+                filter(None, [suite, f"({code})" if style.document else f"[{code}]", _gloss(code, style)])
+            )
             lines.append(style.say("{topic}: {text}", topic=topic, text=message))
         if len(distinct) > most and not style.details:
             lines[-1] += " " + style.say("And {count} more of this kind.", count=len(distinct) - most)

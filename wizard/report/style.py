@@ -68,7 +68,9 @@ class Style:
         return f"{key} {label_value(key, value)}"
 
     def labels(self, labels: Labels, keys: Iterable[str]) -> str:
-        return self.join(dict.fromkeys(self.label(key, labels[key]) for key in keys if key in labels))
+        # The generator follows from the load, and would double the length of every name.
+        shown = (key for key in keys if key in labels and key != "generator")
+        return self.join(dict.fromkeys(self.label(key, labels[key]) for key in shown))
 
     def figures(self, values: Sequence[float]) -> list[str]:
         """Figures of one unit. They share their decimals, so that 8610.0 lines up under 7253.9."""
@@ -76,7 +78,7 @@ class Style:
         most = max((6 if count is None else count for count in printed), default=0)
         shown = []
         for value, count in zip(values, printed):
-            decimals = min(most, _useful_decimals(value))
+            decimals = 0 if isinstance(value, int) else min(most, _useful_decimals(value))
             if count is not None and (self.document or not round(value, decimals)):
                 decimals = max(decimals, count)
             is_long = not self.document and 1e7 <= value < 1e11

@@ -40,7 +40,8 @@ def _headlines(run: Run) -> list[str]:
 
 
 def _machine_line(machine: Machine) -> str:
-    cpus = machine.logical_cpus and f"{machine.logical_cpus} CPU{'s' * (machine.logical_cpus > 1)}"
+    count = machine.logical_cpus
+    cpus = f"{count} CPU{'s' * (count > 1)}" if count else ""
     kernel = machine.kernel and f"kernel {machine.kernel}"
     return ", ".join(filter(None, [machine.board or machine.cpu_model or machine.arch, cpus, kernel]))
 
