@@ -129,7 +129,9 @@ def _loads(block: Block, stride: int) -> Iterator[Metric | Finding]:
     is_random = block.load_heading == RANDOM_HEADING
     if len(points) >= _FEWEST_CURVE_POINTS:
         name = "random_load_latency" if is_random else "load_latency"
-        yield from _curve(name, points, "ns", {"stride": stride})
+        in_tables = stride == (16 if is_random else 128)  # these two are plotted first
+        for point in _curve(name, points, "ns", {"stride": stride}):
+            yield replace(point, detail=not in_tables)
     if is_random and stride == 16:
         yield from _last_row("random_memory_latency", points, "ns", whole, {})
     elif block.load_heading == STRIDED_HEADING and stride == 128:

@@ -108,6 +108,7 @@ def test_musl_builds_with_every_patch_and_reads_a_large_disk(user):
     assert disk.stat().st_blocks == 0
 
 
+@pytest.mark.slow
 def test_clang_builds_under_the_rules_of_c23_and_its_removed_loops_are_noticed(user):
     require("clang")
     strict = "-O -std=c2x -Werror=implicit-function-declaration -Werror=implicit-int"
