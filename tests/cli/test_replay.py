@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.user import TINY_STREAM
+from tests.support.scripted import scripted, step
+from tests.support.user import TINY_STREAM, codes
 
 
 def roles(run):
@@ -121,3 +122,8 @@ def test_an_old_id_does_not_show_the_run_that_took_over_its_folder(user):
     second = user.replay(TINY_STREAM, "--out", "out")
     assert [run["id"] for run in user.json("runs")["runs"]] == [second["id"]]
     assert "there is no run" in user.refusal("show", first["id"])
+
+
+def test_variants_that_cannot_apply_are_named(user):
+    answers = scripted(user, step("one"), answers='variants = [{name = "o3", cflags = "-O3"}]')
+    assert "variants-unused" in codes(user.json("--answers", answers, "--dry-run"))

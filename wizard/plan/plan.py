@@ -94,4 +94,15 @@ def make_plan(request: Request) -> Plan:
             for cell in cells_of(suite, variants, repeat):
                 add(cell, list(suite.measure(cell.setup, {})))
     warnings = [*run_folder_warnings(request.out or runs_dir()), *logout_warnings()] if request.local else []
+    warnings += _unused_variants(request, builds)
     return Plan(request, builds, rounds, gather_needs(request, builds), warnings)
+
+
+def _unused_variants(request: Request, builds: Sequence[Build]) -> list[Finding]:
+    installed = [build.suite.name for build in builds if not build.setup.source.is_built]
+    cure = "so the variants do not apply to it; choose a source that is built"
+    return [
+        Finding("variants-unused", f"{name} uses the installed program, {cure}.", suite=name)
+        for name in installed
+        if request.answers["variants"]
+    ]

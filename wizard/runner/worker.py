@@ -174,7 +174,8 @@ class _Worker:
         with tempfile.TemporaryFile(dir=self.task.log.parent) if stdin else open(os.devnull, "w+b") as source:
             source.write(stdin.encode())
             source.seek(0)
-            # A session of its own: a test that signals its whole process group must not reach us.
+            # A group of its own, since a test may signal its whole group. Not a session: with
+            # autogroups, that would put a client and its server in different scheduling groups.
             process = subprocess.Popen(
                 argv,
                 cwd=self.task.cwd,
@@ -182,7 +183,7 @@ class _Worker:
                 stdin=source,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,
+                preexec_fn=os.setpgrp,
                 **self.identity,
             )
         self.started.append(process)
