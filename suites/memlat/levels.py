@@ -51,7 +51,7 @@ def find_levels(curve: Mapping[int, float]) -> list[Level]:
     points = list(zip(sizes, reversed(floors)))
     plateaus = _plateaus(points)
     memory = max(_MEMORY_NS, _MEMORY_OVER_L1 * points[0][1])
-    levels = []
+    levels: list[Level] = []
     for inner, outer in zip(plateaus, plateaus[1:]):
         if _typical(inner) > memory:
             return [*levels, Level(_typical(inner), None)]

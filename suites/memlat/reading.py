@@ -69,7 +69,7 @@ def tables(setup: Setup, metrics: Sequence[Metric], results: Sequence[Result]) -
     for metric in metrics:
         if not metric.axis:
             cases.setdefault(frozenset(metric.labels.items()), {})[metric.name] = metric.value
-    rows = []
+    rows: list[list[str]] = []
     for labels, figures in cases.items():
         own = sorted(labels - frozenset.intersection(*cases), key=str)
         case = ", ".join(f"{key} {value}" for key, value in own)

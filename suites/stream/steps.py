@@ -70,7 +70,7 @@ def build(setup: Setup) -> Iterator[Step]:
 
 
 def _seconds(setup: Setup, threads: int) -> float:
-    bandwidth = _BANDWIDTH.get(setup.machine.arch or "", _OTHER_BANDWIDTH) * min(threads, 8) ** 0.7
+    bandwidth: float = _BANDWIDTH.get(setup.machine.arch or "", _OTHER_BANDWIDTH) * min(threads, 8) ** 0.7
     traffic = 80 * setup[ITERATIONS] + _FIRST_TOUCH_COST * BYTES_PER_ELEMENT
     return 0.02 + setup[ARRAY_SIZE] * traffic / bandwidth
 

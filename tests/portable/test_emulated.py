@@ -54,13 +54,13 @@ def shape(run):
     )
 
 
-def assert_like_native(user, answers, compiler, emulator, shells):
+def assert_like_native(user, answers, compiler, emulator, shells, tools=()):
     require(compiler, emulator, *shells)
     if answers not in _native:
         _native[answers] = shape(user.replay(answers))
     user.json("bundle", "--answers", user.file(answers), "--cc", compiler, "-o", "kit")
     for shell in shells:
-        path = bare_path(user.home / shell, shell, [emulator])
+        path = bare_path(user.home / shell, shell, [emulator, *tools])
         said = run_kit(user.home / "kit", PATH=path, BENCHWIZ_EXEC=emulator)
         assert shape(user.json("import", user.file(said, "capture.txt"))) == _native[answers]
 
@@ -82,4 +82,4 @@ def test_variants_and_repeats(user):
     [CROSS[0], *(pytest.param(*cross, marks=pytest.mark.slow) for cross in CROSS[1:])],
 )
 def test_lmbench(user, compiler, emulator):
-    assert_like_native(user, LMBENCH, compiler, emulator, ["busybox"])
+    assert_like_native(user, LMBENCH, compiler, emulator, ["busybox"], ["touch", "uname"])

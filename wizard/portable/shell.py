@@ -98,7 +98,8 @@ class _Writer:
         if step.stdin:
             yield f"input={self.word(step.stdin)}"
         if step.ok_statuses != (0,):
-            yield f"accepted='{' '.join(map(str, step.ok_statuses or ['any']))}'"
+            statuses = "any" if step.ok_statuses is None else " ".join(map(str, step.ok_statuses))
+            yield f"accepted='{statuses}'"
         yield from (f"measure {self.command(argv)}" for argv in (step.argv, *step.then))
         yield "finish"
 
