@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -59,10 +60,12 @@ def lab(user, tmp_path):
     require("sshd", "ssh", "cc")
     pytest.importorskip("ansible")
     made = Lab(user, tmp_path)
-    yield made
-    made.gate.unlink(missing_ok=True)
-    for board in made.boards:
-        board.close()
+    with tempfile.TemporaryDirectory() as sockets:  # a socket's path must be short
+        user.env["ANSIBLE_SSH_CONTROL_PATH_DIR"] = sockets
+        yield made
+        made.gate.unlink(missing_ok=True)
+        for board in made.boards:
+            board.close()
 
 
 def test_a_board_that_drops_out_fails_alone_and_is_picked_up(lab, user):
@@ -98,12 +101,16 @@ def test_a_board_that_drops_out_fails_alone_and_is_picked_up(lab, user):
     assert "waiting-cc" in str(user.json("show", "flaky")["answers"]["cc"])
 
 
-def test_stop_and_resume_with_a_patch_from_the_pc(lab, user):
+def test_stop_crash_and_resume_with_a_patch_from_the_pc(lab, user):
     board = lab.add("only", lab.held_at_the_gate())
     user.file("--- /dev/null\n+++ b/NOTE\n@@ -0,0 +1 @@\n+from the PC\n", "it's mine.diff")
     patched = ("--set", 'stream.patches=["it\'s mine.diff"]', "--set", "label=$(touch hacked)")
     assert statuses(lab.fleet(*patched, "--detach")) == {"only": "running"}
     assert statuses(lab.fleet(*patched, "--stop")) == {"only": "stopped"}
+    assert statuses(lab.fleet(*patched, "--detach")) == {"only": "running"}
+    board.kill_runs()
+    (journal,) = board.home.rglob("journal.jsonl")
+    wait_for(lambda: "killed by signal" in journal.read_text())
     lab.gate.unlink()
     assert statuses(lab.fleet(*patched)) == {"only": "complete"}
     assert user.json("runs")["runs"][0]["label"] == "$(touch hacked)@only"

@@ -71,7 +71,8 @@ def download_source_package(package: str, folder: Path, progress: Callable[[str]
                     # From a mirror on a local disk, apt makes only a link.
                     tarball = Path(shutil.copyfile(tarballs[0], folder / tarballs[0].name))
                     return tarball, re.split(r"\.orig|\.tar", tarball.name.partition("_")[2])[0]
-        failures.append(finished.tail(3))
+        errors = [f"  {line}" for line in finished.err.splitlines() if line.startswith(("E:", "W: Failed"))]
+        failures.append("\n".join(errors[:3]) or finished.tail(3))
     raise BadInput(f"apt could not get the source package {package}:\n" + "\n".join(failures))
 
 
