@@ -6,7 +6,7 @@ import tempfile
 from html import escape
 from pathlib import Path
 
-from tests.support.console import DOWN, ENTER, MODERN, SERIAL, Console
+from tests.support.console import CTRL_U, DOWN, ENTER, MODERN, SERIAL, Console
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN, CAPTION = 8.4, 17, 14, 26
 GROUND = "#14181f"
@@ -74,12 +74,12 @@ def capture(folder):
         console.press(ENTER + DOWN, until="❯ Array size")
         views["Every answer is suggested, with its reason"] = look_at(console)
         console.press("r", until="Ready.")
-        console.press(ENTER, until=lambda: console.text.count("micro") > 6)
+        console.press(ENTER, until="alloc_free")
         views["Live progress that leaves the CPUs alone"] = look_at(console)
         console.wait("Results")
     with Console("attach", "last", env={**SERIAL, **own}) as console:
         console.wait("triad")
-        console.press("/-- memlat" + ENTER + "/\x15" + ENTER + 2 * DOWN, until="by size")
+        console.press(f"/by size{ENTER}/{CTRL_U}{ENTER}{DOWN}", until="by size")
         console.read(quiet=1)
         views["The results, as a serial console shows them"] = look_at(console)
     return views

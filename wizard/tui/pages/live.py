@@ -58,7 +58,7 @@ class LivePage(Page):
 
     def head(self, width: int) -> Sequence[Line]:
         live, running = self._live, self._live.running
-        total = len(live.steps)
+        total = live.step_count
         doing = step_name(running[0]) if running else live.activity or ""
         if len(running) > 1:
             doing += f" and {len(running) - 1} more"

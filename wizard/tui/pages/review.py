@@ -92,7 +92,7 @@ class ReviewPage(Reader):
         def plan(_: object) -> Plan | str:
             self._busy = busy_programs()
             try:
-                return self._interview.plan()
+                return self._interview.plan(self._flow.out)
             except BadInput as error:
                 return str(error)
 
