@@ -34,7 +34,8 @@ def say_columns(rows: Sequence[Sequence[str]]) -> None:
 
 
 def print_json(document: Mapping[str, Any]) -> None:
-    print(json.dumps(to_json({"format": FORMAT, **document}), indent=1), flush=True)
+    json.dump({"format": FORMAT, **document}, sys.stdout, indent=1, default=to_json)
+    print(flush=True)
 
 
 def text_width() -> int:

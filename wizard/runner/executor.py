@@ -32,6 +32,7 @@ from wizard.store.files import sync_path
 from wizard.store.logs import log_name, read_log
 
 _SLOWER_UNDER_LOAD = 4
+_LEAST_BUILD_SECONDS = 1800  # compiling is what a slow or swapping board is worst at
 _ENDING_SECONDS = GRACE_SECONDS + TIDY_SECONDS + 30
 
 
@@ -89,7 +90,7 @@ class Executor:
             self._recorder.record("step-finished", result=replace(result, status="skipped", reason=step.skip))
             return
         require_room(self._recorder.run)
-        limit = step.time_limit * self._timeout_scale
+        limit = max(step.time_limit, _LEAST_BUILD_SECONDS * cell.is_build) * self._timeout_scale
         if cell.setup.load != "idle" and not step.timeout:
             limit *= _SLOWER_UNDER_LOAD
         if result.role == "measure" and not step.window:
