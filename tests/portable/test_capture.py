@@ -71,7 +71,7 @@ def test_damage_never_gives_a_wrong_figure(data):
     assert len(capture.results) == 3
 
 
-@pytest.mark.parametrize("prefix", ["[2024-05-01 10:00:00] ", "> ", "[   55.000001] ", "    "])
+@pytest.mark.parametrize("prefix", ["[2024-05-01 10:00:00] ", "> ", "[   55.000001] ", "    ", "^C"])
 def test_what_loggers_put_before_each_line_changes_nothing(user, prefix):
     said = "".join(f"{prefix}{line}  \r\n{KERNEL_LINE}" for line in _said[0].splitlines())
     run = user.json("import", user.file("\ufeffboard login: root\r\n" + said, "capture.txt"))
@@ -122,7 +122,8 @@ def test_steps_are_read_without_any_header():
 
 def test_a_capture_that_ends_early_says_where():
     cut = _said[0][: _said[0].index("\n", _said[0].index("step 2/3")) + 1]
-    assert statuses(read_capture(cut)) == ["ok", "interrupted", "interrupted"]
+    assert statuses(read_capture(cut)) == ["ok", "failed", "interrupted"]
+    assert statuses(read_capture(cut[: cut.rindex("benchwiz")])) == ["ok", "failed", "interrupted"]
     assert "during stream threads-1" in finding(read_capture(cut), "truncated")
     crashed = read_capture(cut + "[   99.000000] Kernel panic - not syncing: Fatal exception\n").results[1]
     assert crashed.crashed and "Kernel panic" in crashed.reason

@@ -73,6 +73,8 @@ def _capture(executions: Sequence[Execution]) -> Capture:
             texts[name] = text
         repeats += max((result.repeat for result, _ in read), default=0)
     findings += _losses(results)
+    if any(execution.ending == "stopped" for execution in executions):
+        findings.append(Finding("stopped", "run.sh was stopped, so only its finished steps have results."))
     answers = header.get("answers") or {
         "suites": list(dict.fromkeys(r.suite for r in results if r.suite != "bundle"))
     }
@@ -117,15 +119,16 @@ def _results(execution: Execution, planned: Sequence[Description]) -> Iterator[t
         result = replace(result, status="failed", kernel_messages=messages)
         if number in execution.damaged:
             result = replace(result, reason="its output was damaged in the capture")
-        elif execution.ending == "stopped" and number > last:
-            result = replace(result, status="interrupted", reason="the run was stopped before it")
+        elif execution.ending == "stopped" and number >= last:
+            result = replace(result, status="interrupted", reason="the run was stopped")
         elif execution.ending or number < last:
             result = replace(result, reason="its output is missing from the capture")
         elif number == last and (fault := kernel_fault(messages)):
             result = replace(result, crashed=True, reason=f"the board went down under it: {fault}")
+        elif number == last + (last in execution.frames or last in execution.damaged):
+            result = replace(result, reason="the capture ends during it")
         else:
-            where = "during" if number == last else "before"
-            result = replace(result, status="interrupted", reason=f"the capture ends {where} it")
+            result = replace(result, status="interrupted", reason="the capture ends before it")
         yield result, ""
 
 

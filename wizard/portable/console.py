@@ -12,7 +12,8 @@ _MARK = re.compile(
     r"benchwiz (?P<run>[0-9a-f]{8}) (?:step (?P<start>\d{1,6})/(?P<total>\d{1,5}):"
     r"|end (?P<end>\d{1,6}) crc (?P<crc>[0-9a-f]{8})|(?P<last>complete|failed|stopped):)"
 )
-_DATA = re.compile(r"(?:^|[\s\]>'\"])bw([|+])(?: (.*))?$")
+# Anything may come first: a logger's prefix, or the echo of a key such as ^C.
+_DATA = re.compile(r"(?<![|_])bw([|+])(?: (.*))?$")
 _KERNEL = re.compile(r"(?:<\d>)?\[ *\d+\.\d{6}\]")
 _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 # The halves of a broken line must reach no other parser, but a frame that never ends must let go.

@@ -89,22 +89,27 @@ step() {
 	echo "running $1/$total" >"$progress"
 	say "benchwiz $run step $1/$total: $7"
 	mkdir "$work/scratch"
+	[ -z "$stopped" ] || return 0 # Ctrl-C may have hit mkdir
 	: >"$work/log"
 	$BENCHWIZ_EXEC "$kit/bin/harness" run $(($3 * scale)) "$4" "$5" "$work/log" \
 		sh "$kit/steps/$2" "$kit" "$work" >>"$work/ending" &
 	child=$!
+	[ -z "$stopped" ] || kill "$child"
 	until wait "$child"; do kill -0 "$child" 2>/dev/null || break; done
-	child= problem= how=exit status=1 seconds=0
+	child= problem= how=stopped status=1 seconds=0
 	while read -r word rest; do
 		case $word in
 		failed | skipped) problem="$word $rest" ;;
 		*) how=$word status=${rest% *} seconds=${rest#* } ;;
 		esac
 	done <"$work/ending"
-	{
-		printf '%s\n' "$8" "$how $status $seconds${problem:+ $problem}"
-		cat "$work/log"
-	} | harness frame "$copy" "benchwiz $run end $1"
+	(
+		trap '' INT # a finished step is framed whole
+		{
+			printf '%s\n' "$8" "$how $status $seconds${problem:+ $problem}"
+			cat "$work/log"
+		} | harness frame "$copy" "benchwiz $run end $1"
+	)
 	judge "$6"
 	clear_step
 }
@@ -117,7 +122,7 @@ judge() {
 	exitskipped*) result=skip ;;
 	*) result=fail ;;
 	esac
-	[ "$how" != stopped ] || stopped=yes
+	[ "$how" != stopped ] || stopped=yes result=skip problem=stopped
 	[ "$result" != fail ] || failures=$((failures + 1))
 	[ "$result" = pass ] || say "  ${problem:-failed: $how, status $status}"
 	[ -n "$lava" ] || return 0
