@@ -80,7 +80,8 @@ def verdict(is_met: bool) -> str:
 def compare(name: str, pairs: int) -> None:
     case = CASES[name]
     command = under_benchwiz(case)[1]  # also builds it
-    hand, watched = [], []
+    hand: list[float] = []
+    watched: list[float] = []
     for pair in range(pairs):
         for side in (hand, watched)[:: 1 if pair % 2 else -1]:
             side.append(by_hand(case, command) if side is hand else under_benchwiz(case)[0])

@@ -41,7 +41,6 @@ class Work(Prompt, Generic[T]):
 
         def end(settle: Callable[[], None]) -> None:
             self._timer.cancel()
-            self.finish()
             settle()
             ended(outcome.result)
 
