@@ -34,6 +34,10 @@ rate; nor are tests that were not run. `judged_rate` says which rate must meet `
 Without `--allow posix`, tests that set the clock are not run, and root runs the rest as nobody. Some then
 end as untested or unresolved for lack of privilege, so the rates are lower than those of a run as root.
 
+A healthy machine misses 97% with 1.5.2: its asynchronous I/O tests call a newer C library unsupported or do
+not build, and a few others hang until the time limit. `shm_open/23-1` starts 1,000 processes; skip it on a
+small board. Tests that fail can leave files in `/tmp` and `/dev/shm`, which benchwiz does not remove.
+
 benchwiz compiles the tests itself, since the makefiles of 1.5.2 stop at every warning of today's compilers.
 The stress tests and the priority-inheritance and robust-mutex tests are left out: they need arguments or a
 person to judge them. The recipe is tested with 1.5.2, against its own runner; for LTP's copy, only with a

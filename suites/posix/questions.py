@@ -24,7 +24,7 @@ from wizard.api import (
 from .areas import AREAS, INTERFACES
 
 _CONFORMANCE = [name for name in AREAS if name != "functional"]
-_QUICK = ["definitions", "memory", "processes", "scheduling", "semaphores"]
+_QUICK = ["definitions", "scheduling", "semaphores"]
 
 
 def _with_time(areas: list[str], what: str) -> Suggestion[list[str]]:

@@ -37,7 +37,6 @@ def _build(folder, mirror, release):
     subprocess.run([*bootstrap, release, tree, mirror], check=True)
     subprocess.run(["chroot", tree, "chpasswd"], input=f"root:{PASSWORD}\n", text=True, check=True)
     (tree / "etc/hostname").write_text("guest\n")
-    (tree / "etc/fstab").write_text("/dev/vda / ext4 defaults 0 1\nLABEL=product /opt/product ext4 ro 0 0\n")
     shutil.rmtree(tree / "var/cache/apt/archives")
     for name in ("vmlinuz", "initrd.img"):
         shutil.copy(next(tree.glob(f"boot/{name}-*")), folder / name)

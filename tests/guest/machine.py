@@ -65,7 +65,7 @@ def _make_product_disk(folder, disk):
     for program, module in (("benchwiz", "wizard"), ("kirk", "start_kirk")):
         (folder / "bin" / program).write_text(_LAUNCHER.format(module))
         (folder / "bin" / program).chmod(0o755)
-    subprocess.run(["mke2fs", "-q", "-t", "ext4", "-L", "product", "-d", folder, disk, "300M"], check=True)
+    subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", folder, disk, "300M"], check=True)
 
 
 class Guest:
@@ -93,13 +93,15 @@ class Guest:
             "chardev:line",
         ]
         command += ["-kernel", base / "vmlinuz", "-initrd", base / "initrd.img"]
-        command += ["-append", "root=/dev/vda rw console=ttyS0,115200 quiet panic=-1"]
+        command += ["-append", "root=/dev/vda rw console=ttyS0,115200 quiet panic=-1 fstab=no"]
         for disk in (root, product, self.spare_disk):
             command += ["-drive", f"file={disk},format=raw,if=virtio"]
         self.console = console = Console(command=command, tell_size="report")
         console.wait("guest login:", 600)
         console.press("root" + ENTER, until="Password:")
         console.press(PASSWORD + ENTER, until="root@guest")
+        # By hand, since systemd gives up waiting for the disk when the host is busy.
+        self.output("mkdir -p /opt/product && mount -o ro /dev/vdb /opt/product")
         self.shell(f"PS1='{PROMPT}'; PATH=$PATH:/opt/product/bin; bind 'set enable-bracketed-paste off'")
 
     def shell(self, command, seconds=600):

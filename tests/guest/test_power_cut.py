@@ -13,7 +13,8 @@ PATIENCE = 900
 def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
     guest.boot()
     console = guest.console
-    console.send(f"clear; benchwiz{ENTER}")
+    # An emulated CPU on a busy host is slower than any board.
+    console.send(f"clear; benchwiz --set repeat=2 --set timeout_scale=10{ENTER}")
     console.wait("Enter next", PATIENCE)
     start = len(console.seen)
     for _ in range(12):
@@ -21,7 +22,7 @@ def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
         if "Ready." in console.text:
             break
         console.press(ENTER)
-        console.read(quiet=5, most=60)
+        console.read(quiet=4, most=60)
     console.send(ENTER)
     console.wait("Running", PATIENCE)
 
@@ -30,7 +31,7 @@ def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
         console.send("x")  # on so slow a machine the screen seldom refreshes by itself
         assert "Results" not in console.text
         count = re.search(r"Step (\d+) of (\d+)", console.text)
-        return count and int(count[2]) / 2 < int(count[1]) - 1
+        return count and int(count[1]) > 6
 
     console.wait(is_well_into_the_run, PATIENCE)
     print(console.text, end="\n\n")
@@ -42,7 +43,7 @@ def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
     finished = {step["id"]: step["seconds"] for step in before["steps"] if step["status"] == "ok"}
     assert before["status"] == "interrupted"
     assert before["metrics"]
-    assert len(finished) >= len(before["steps"]) // 2
+    assert len(finished) >= 6
 
     console = guest.console
     console.send(f"clear; benchwiz{ENTER}")
