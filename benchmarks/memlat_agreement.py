@@ -11,21 +11,22 @@ from pathlib import Path
 from wizard.catalog import load_suite
 from wizard.interview.interview import Interview
 from wizard.model.results import Metric, Output
-from wizard.model.text import MIB, show_size
+from wizard.model.text import KIB, show_size
 from wizard.portable.building import build_all
 from wizard.probe.machine import detect
 
 MOST_DIFFERENCE = 0.15
 MOST_FACTOR = 2
+LARGEST_COMPARED = 128 * KIB  # where lmbench's summary reads L2, within the first TLB's reach
 
 
-def lat_mem_rd(program: Path, size: int, line: int) -> float:
-    """With -t, its order defeats prefetching as ours does. It sweeps up to whole megabytes."""
+def lat_mem_rd(program: Path, line: int) -> dict[int, float]:
+    """Latency by size, up to 1 MiB. With -t its order defeats prefetching, as ours does."""
     env = {**os.environ, "ENOUGH": "5000", "TIMING_O": "0", "LOOP_O": "0"}
-    argv = [str(program), "-t", "-N", "3", str(-(-size // MIB)), str(line)]
+    argv = [str(program), "-t", "-N", "1", "1", str(line)]
     said = subprocess.run(argv, env=env, capture_output=True, text=True, check=True).stderr
-    rows = [[float(cell) for cell in row.split()] for row in said.splitlines() if row[:1].isdigit()]
-    return min(rows, key=lambda row: abs(row[0] * MIB - size))[1]
+    rows = [row.split() for row in said.splitlines() if row[:1].isdigit()]
+    return {round(float(mib) * KIB) * KIB: float(latency) for mib, latency in rows}
 
 
 def memlat(argv: list[str]) -> list[Metric]:
@@ -39,7 +40,7 @@ def verdict(met: bool) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=3)
+    parser.add_argument("--pairs", type=int, default=7)
     parser.add_argument("--lmbench", default="auto", help="as the answer lmbench.source")
     args = parser.parse_args()
     machine = detect()
@@ -50,15 +51,15 @@ def main() -> None:
     theirs = plan.builds[1].setup.build_dir / "bin" / "lat_mem_rd"
     os.sched_setaffinity(0, machine.usable_cpus[:1])
 
+    pairs = [(memlat(ours), lat_mem_rd(theirs, machine.line_bytes or 64)) for _ in range(args.pairs)]
+    metrics = [metric for found, _ in pairs for metric in found]
     for level in (1, 2):
-        size = 1 << (caches[level] // 4).bit_length() - 1  # well inside it, and on both programs' grids
-        ratios, implied = [], []
-        for _ in range(args.pairs):
-            metrics = memlat(ours)
-            latency = next(metric.value for metric in metrics if metric.labels.get("size") == size)
-            ratios.append(latency / lat_mem_rd(theirs, size, machine.line_bytes or 64))
-            implied.append(next((m.value for m in metrics if m.name == f"l{level}_bytes"), 0))
-        ratio, factor = statistics.median(ratios), statistics.median(implied) / caches[level]
+        size = min(1 << (caches[level] // 4).bit_length() - 1, LARGEST_COMPARED)
+        # Each program's best, since a disturbance only ever adds time.
+        best = min(metric.value for metric in metrics if metric.labels.get("size") == size)
+        ratio = best / min(curve[size] for _, curve in pairs)
+        implied = [metric.value for metric in metrics if metric.name == f"l{level}_bytes"]
+        factor = statistics.median(implied or [0]) / caches[level]
         print(
             f"L{level} latency at {show_size(size)}: {ratio:.3f}x lat_mem_rd "
             f"(target within {MOST_DIFFERENCE:.0%}: {verdict(abs(ratio - 1) <= MOST_DIFFERENCE)})"
