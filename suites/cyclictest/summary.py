@@ -54,9 +54,7 @@ def _ratios_to_idle(overall: Iterable[tuple[Result, Metric]]) -> Iterator[Metric
         labels = dict(key)
         idle = values.get((name, _key({**dict(_key(labels, _OF_THE_LOAD)), "load": "idle"})))
         if idle and labels.get("load", "idle") != "idle":
-            yield Metric(
-                f"{name}_over_idle", round(value / idle, 3), "x", "lower", labels, detail=name != "max"
-            )
+            yield Metric(f"{name}_over_idle", round(value / idle, 3), "x", None, labels, detail=name != "max")
 
 
 def _judge_limit(limit: int | None, overall: Iterable[tuple[Result, Metric]]) -> Iterator[Finding]:
