@@ -69,7 +69,9 @@ def under_benchwiz(case: Case) -> tuple[float, str]:
 
 
 def by_hand(case: Case, command: str) -> float:
-    done = subprocess.run([*PINNED, "sh", "-c", command], capture_output=True, text=True, check=True)
+    # A session of its own, as a step has: the scheduler may share CPU time by session.
+    argv = [*PINNED, "sh", "-c", command]
+    done = subprocess.run(argv, capture_output=True, text=True, check=True, start_new_session=True)
     return float(re.findall(case.printed, done.stdout + done.stderr)[0])
 
 
