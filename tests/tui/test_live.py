@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from tests.support.console import CTRL_C, DOWN, ENTER, ESCAPE
+from tests.support.console import CTRL_C, DOWN, ENTER
 from tests.support.user import TINY_STREAM, require
 from tests.tui.budgets import BYTES_PER_SECOND, falls_asleep, turn, wake_ups
 from wizard.model.codec import to_json
@@ -97,9 +97,9 @@ def test_the_run_outlives_a_detach_and_a_hang_up_and_is_resumed_after_a_kill(lau
 def test_a_second_run_is_refused_in_place(launch, user):
     run = start(user, LONG_STREAM)
     console = launch(until="is still going")
-    console.press(DOWN + ENTER + "r", until="Ready.")
-    console.press(ENTER, until=run.id)
-    console.press(ESCAPE * 2, until=lambda: "Space change" in console.text)
+    console.press(DOWN + ENTER + "r", until=f"Cannot start while the run {run.id}")
+    user.run("stop")
+    console.press(ENTER, until="Ready.")
 
 
 @pytest.mark.real

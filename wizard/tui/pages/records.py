@@ -46,7 +46,13 @@ class RecordsPage(ListPage):
         rows.append(Row("add one...", "", "", question.help, act=self._ask_name))
         if question.offers:
             rows.append(
-                Row("add offers...", "", "ready-made for this machine", question.help, act=self._probe)
+                Row(
+                    "add offers...",
+                    "",
+                    "copies ready-made ones here, to edit",
+                    question.help,
+                    act=self._probe,
+                )
             )
         return rows
 

@@ -14,6 +14,7 @@ from wizard.tui import routes
 from wizard.tui.lines import Line, Span, counted, line, wrap
 from wizard.tui.page import Key
 from wizard.tui.pages import sharing
+from wizard.tui.pages.progress import step_state
 from wizard.tui.pages.steps import StepsPage, VerdictsPage
 from wizard.tui.prompts import Confirm
 from wizard.tui.reader import Reader, report_style, verbatim
@@ -76,7 +77,7 @@ class ResultsPage(Reader):
     def _count_warnings(self) -> str:
         run = self._run
         failed = sum(step.failed for step in run.steps)
-        disturbed = sum(step.trust == "disturbed" for step in run.steps)
+        disturbed = sum(step_state(step) == "disturbed" and step.role == "measure" for step in run.steps)
         codes = ", ".join(dict.fromkeys(finding.code for finding in run.findings))
         parts = [
             f"{counted(failed, 'step')} failed" * bool(failed),

@@ -12,6 +12,7 @@ from wizard.model.errors import BadInput
 from wizard.plan.plan import Plan
 from wizard.probe.neighbours import busy_programs
 from wizard.report.review import review_lines
+from wizard.store.runs import live_run
 from wizard.tui import routes
 from wizard.tui.lines import Line, counted, line, wrap
 from wizard.tui.lists import Row
@@ -32,6 +33,7 @@ class ReviewPage(Reader):
         self._plan: Plan | None = None
         self._refusal = ""
         self._busy: Sequence[str] = ()
+        self._other_run: str | None = None
         self._planned_for: object = None
 
     def shown(self) -> None:
@@ -60,7 +62,7 @@ class ReviewPage(Reader):
             return Key(
                 "enter", "fix", partial(self._flow.show_answer, problems[0].key), "Go to the first problem"
             )
-        if not self._plan or any(not need.consent for need in self._plan.missing):
+        if not self._plan or self._other_run or any(not need.consent for need in self._plan.missing):
             return Key("enter", "check again", self._check, "Look again for what is missing")
         if self._plan.missing:
             return Key(
@@ -78,6 +80,8 @@ class ReviewPage(Reader):
             return "Cannot start." * bool(self._refusal), "bad"
         if missing := [need.name for need in self._plan.missing if not need.consent]:
             return f"Cannot start without: {', '.join(missing)}.", "bad"
+        if self._other_run:
+            return f"Cannot start while the run {self._other_run} is going.", "bad"
         if self._plan.missing:
             return "This can harm the machine. Enter asks for your consent.", "warn"
         return "Ready. Enter starts the run.", "good"
@@ -91,6 +95,7 @@ class ReviewPage(Reader):
     def _check(self) -> None:
         def plan(_: object) -> Plan | str:
             self._busy = busy_programs()
+            self._other_run = going.name if (going := live_run()) else None
             try:
                 return self._interview.plan(self._flow.out)
             except BadInput as error:

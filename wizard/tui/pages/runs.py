@@ -36,7 +36,7 @@ class RunsPage(ListPage):
             is_baseline = self._picked[:1] == [run.path]
             mark = "[B]" if is_baseline else checkbox(run.path in self._picked)
             remark = f"{run.created[:16].replace('T', ' ')}  {', '.join(run.suites)}"
-            name = f"{run.sequence} {run.label}" if run.label else run.id
+            name = f"{run.sequence} {run.label}".rstrip()
             help_text = "The first run that you pick is the baseline, [B]."
             rows.append(Row(name, run.status, remark, help_text, mark, STATE_STYLES.get(run.status, "")))
         return rows

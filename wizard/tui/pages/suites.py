@@ -74,6 +74,8 @@ class SuitesPage(QuestionsPage):
         given = [answer for answer in answers if answer.origin != "suggested"]
         words = "; ".join(f"{a.question.title}: {shown_value(a, a.value)}" for a in given)
         value, style = (f"{len(given)} set", "warn") if given else (untouched, "strong")
+        if name == "loads" and given:
+            value, words = self.interview.answers["loads"].shown, ""
         if any(answer.problem for answer in answers):
             value, style = "! problem", "bad"
         help_text = f"Space opens this page: {remark}."
