@@ -25,6 +25,8 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]
 
 def questions_table(prefix: str, questions: Iterable[Question[Any]]) -> Iterator[str]:
     def takes(question: Question[Any]) -> str:
+        if question.key == "suites":
+            return "any of [the suites](suites/README.md)"
         described = [f"`{name}`: {about}" for name, about in question.kind.options.items() if about]
         fields = getattr(question.kind, "fields", {})
         described += (f"`{name}`: {about.rstrip('.')}" for name, (_, about) in fields.items())

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.scripted import scripted, step
 from tests.support.user import TINY_STREAM, codes
+from wizard.store.runs import save_imported
 
 
 def roles(run):
@@ -71,7 +72,8 @@ def test_a_dry_run_gives_reasons_and_makes_no_run(user):
         (["--set", "stream.source=/no/such/file"], "/no/such/file"),
         (["--set", "stream.patches=missing.patch"], "missing.patch"),
         (["--set", "scratch=/no/such/folder"], "scratch"),
-        (["--set", "cc=no-such-cc"], "C compiler (no-such-cc)"),
+        (["--set", "cc=no-such-cc"], "no-such-cc was not found; this machine has"),
+        (["--set", "label=last"], "newest run"),
         (["--set", "stream.source=upstream", "--offline"], "benchwiz sources"),
         (["--out", "answers.toml/run"], "is not a folder"),
         (["--out", "."], "is not empty"),
@@ -127,3 +129,18 @@ def test_an_old_id_does_not_show_the_run_that_took_over_its_folder(user):
 def test_variants_that_cannot_apply_are_named(user):
     answers = scripted(user, step("one"), answers='variants = [{name = "o3", cflags = "-O3"}]')
     assert "variants-unused" in codes(user.json("--answers", answers, "--dry-run"))
+
+
+def test_a_name_that_could_mean_two_runs_is_refused(user):
+    save_imported([], [], "first")
+    save_imported([], [], "1")
+    assert "give an id" in user.refusal("show", "1")
+    assert user.json("show", "2")["label"] == "1"
+    assert "was imported" in user.refusal("--answers", "first")
+
+
+def test_with_no_compiler_the_package_is_named(user):
+    user.env.update(PATH=str(user.home), CC="", XDG_CACHE_HOME=str(user.home / "cache"))
+    message = user.refusal("--answers", user.file(TINY_STREAM))
+    assert "C compiler" in message
+    assert "To install: " in message

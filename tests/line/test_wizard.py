@@ -51,8 +51,8 @@ def test_the_next_launch_offers_a_live_run_which_can_be_steered(user):
         console.wait("is going. Watch it?")
         console.press(b"\r\n", until="scripted: slow")
         console.press(b"\xff l\r", until="| still working")
-        console.press(b"s\r", until="scripted: slower")
-        console.press(b"x\r", until="benchwiz resume")
+        console.press(b"k\r", until="scripted: slower")
+        console.press(b"s\r", until="benchwiz resume")
         assert console.exit_status() == 130
         assert b"\x1b" not in console.seen
     wait_for(lambda: list_runs()[0].status == "stopped")

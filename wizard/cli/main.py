@@ -61,8 +61,15 @@ def _dispatch(words: list[str]) -> int:
     if words[:1] == ["--json"]:
         words = [*words[1:], "--json"]
     verb = words.pop(0) if words and not words[0].startswith("-") else ""
+    if verb == "help":
+        return _dispatch([*words[:1], "--help"])
     if verb and verb not in VERBS:
-        raise BadInput(f"there is no command {verb!r}{did_you_mean(verb, VERBS)} (see benchwiz --help)")
+        hint = (
+            "; to run a profile, type: benchwiz --answers NAME"
+            if verb == "run"
+            else did_you_mean(verb, VERBS)
+        )
+        raise BadInput(f"there is no command {verb!r}{hint} (see benchwiz --help)")
     from wizard.cli.output import reserve_stdout_for_json
 
     module = importlib.import_module(f"wizard.cli.{_MODULES.get(verb, verb)}")

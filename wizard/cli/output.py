@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -29,8 +30,14 @@ def say_lines(lines: Iterable[str]) -> None:
 
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
+    """The last column is wrapped to fit."""
     widths = [max(map(len, column)) for column in zip(*rows)]
-    say_lines("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    for *cells, last in rows:
+        lead = "".join(f"{cell:{width}}  " for cell, width in zip(cells, widths))
+        parts = textwrap.wrap(
+            last, max(20, text_width() - len(lead)), break_long_words=False, break_on_hyphens=False
+        )
+        say((lead + f"\n{'':{len(lead)}}".join(parts)).rstrip() if lead else last)
 
 
 def print_json(document: Mapping[str, Any]) -> None:

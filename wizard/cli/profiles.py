@@ -20,5 +20,5 @@ def run(args: argparse.Namespace) -> int:
         print_json({"profiles": profiles})
     else:
         say_columns([(profile.name + "*" * (not profile.shipped), profile.summary) for profile in profiles])
-        say(f"\n* Your own, in {profiles_dir()}\nRun one with: benchwiz --answers NAME")
+        say(f"\nRun one with: benchwiz --answers NAME\nYour own are marked *, and kept in {profiles_dir()}")
     return EXIT_DONE

@@ -18,8 +18,10 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"runs": runs})
     elif runs:
-        rows = [(run.id, run.status, run.label[:24], " ".join(run.suites)) for run in runs]
-        say_columns([("Run", "Status", "Label", "Suites"), *rows])
+        rows = [
+            (run.id, run.created[11:16], run.status, run.label[:24], " ".join(run.suites)) for run in runs
+        ]
+        say_columns([("Run", "Began", "Status", "Label", "Suites"), *rows])
     else:
         say("No runs yet. Start one with: benchwiz")
     return EXIT_DONE

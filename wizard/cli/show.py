@@ -8,7 +8,7 @@ from pathlib import Path
 from wizard.analysis.live import LiveRun
 from wizard.cli.output import print_json, say
 from wizard.cli.watching import show_run
-from wizard.model.errors import EXIT_DONE, BadInput, did_you_mean
+from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.store.logs import read_log
 from wizard.store.runs import find_run
 
@@ -37,8 +37,9 @@ def _show_logs(path: Path, name: str, *, as_json: bool) -> None:
         step.id: read_log(path / step.log) for step in live.steps if step.log and name in (step.id, step.key)
     }
     if not logs:
+        keys = list(dict.fromkeys(step.key for step in live.steps if step.log))
         raise BadInput(
-            f"no step {name!r} has a log{did_you_mean(name, (s.key for s in live.steps if s.log))}"
+            f"no step {name!r} has a log; these do: {', '.join(keys[:40])}{' ...' * (len(keys) > 40)}"
         )
     if as_json:
         print_json({"logs": logs})

@@ -13,7 +13,9 @@ from wizard.interview.interview import Interview
 from wizard.model.errors import EXIT_DONE
 from wizard.model.machine import Machine
 from wizard.model.suite import Suite
+from wizard.plan.builds import Build
 from wizard.probe.machine import detect
+from wizard.sources.cache import DOWNLOADED_KINDS, cached
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +49,7 @@ def _describe(suite: Suite, machine: Machine, offline: bool) -> dict[str, Any]:
         "summary": suite.summary,
         "can_run": plan is not None and not plan.missing,
         "tried": any(source.tried for source in suite.sources),
+        "needs_download": plan is not None and any(map(_needs_download, plan.builds)),
         "problems": problems,
         "needs": [need_document(need, machine.package_manager) for need in (plan.needs if plan else ())],
         "estimate_seconds": plan and round(plan.estimate_seconds, 1),
@@ -75,9 +78,15 @@ def _describe(suite: Suite, machine: Machine, offline: bool) -> dict[str, Any]:
     }
 
 
+def _needs_download(build: Build) -> bool:
+    source = build.setup.source
+    return not build.cached and source.kind in DOWNLOADED_KINDS and not cached(source)
+
+
 def _readiness(suite: dict[str, Any]) -> str:
     missing = [f"{n['name']} ({n['remedy']})" for n in suite["needs"] if not n["met"] and not n["optional"]]
-    state = "ready" if suite["can_run"] else "needs " + "; ".join(missing + suite["problems"])
+    ready = "ready once its source is downloaded" if suite["needs_download"] else "ready"
+    state = ready if suite["can_run"] else "needs " + "; ".join(missing + suite["problems"])
     return state if suite["tried"] else f"{state}; tried only on a stand-in, not the real program"
 
 

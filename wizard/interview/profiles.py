@@ -17,7 +17,7 @@ from wizard.model.run import FORMAT
 from wizard.model.text import printable
 from wizard.store.files import write_whole
 from wizard.store.paths import profiles_dir, shipped_profiles_dir
-from wizard.store.runs import find_run
+from wizard.store.runs import find_run, read_header
 
 RESOLVED_ANSWERS = "answers.toml"  # in a run folder
 DEFAULT_PROFILE = "quick"
@@ -57,10 +57,13 @@ def find_answers(name: str | Path) -> Path:
     if path := profiles.get(str(name).lower()):
         return path
     try:
-        return find_run(str(name)) / RESOLVED_ANSWERS
+        run = find_run(str(name))
     except BadInput:
         nearest = did_you_mean(str(name), profiles) or " (benchwiz profiles lists them)"
         raise BadInput(f"there is no answers file, profile or run {str(name)!r}{nearest}") from None
+    if read_header(run).imported:
+        raise BadInput(f"run {name} was imported from logs, so it has no answers to run again")
+    return run / RESOLVED_ANSWERS
 
 
 def read_answers(name: str | Path) -> dict[str, Any]:

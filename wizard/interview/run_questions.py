@@ -50,6 +50,15 @@ def _suggest_compiler(setup: Setup) -> Suggestion[str]:
     return Suggestion(shlex.join(found.command), found.version or "no C compiler was found")
 
 
+def _compiler_exists(command: str, setup: Setup) -> str | None:
+    """Where there is no compiler at all, the plan's needs name the package instead."""
+    if setup.local and setup.machine.compilers and not compiler(command).found:
+        return (
+            f"the C compiler {command} was not found; this machine has {', '.join(setup.machine.compilers)}"
+        )
+    return None
+
+
 def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
     return (
         Question(
@@ -65,7 +74,10 @@ def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
             "A name for this run, such as rt-kernel. Commands take it in place of the id, and it heads "
             "the run's column in comparisons.",
             Text(),
-            always("", "none: the run goes by its id"),
+            always("", "the run goes by its id"),
+            lambda label, _: (
+                '"last" always means the newest run; choose another' if label.lower() == "last" else None
+            ),
         ),
         Question(
             "repeat",
@@ -81,6 +93,7 @@ def run_questions(suites: Suggestion[list[str]]) -> tuple[Question[Any], ...]:
             "Builds every suite that comes as source, unless a variant names another.",
             Command("a command such as gcc or clang"),
             _suggest_compiler,
+            _compiler_exists,
         ),
         Question(
             "scratch",

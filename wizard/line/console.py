@@ -44,7 +44,11 @@ class Console:
                 raise BadInput(
                     "the input ended at a question; for no questions use: benchwiz --answers quick"
                 )
-            self.receive()
+            try:
+                self.receive()
+            except KeyboardInterrupt:
+                self.say()
+                raise
         if not self.is_terminal:
             self.say(line)
         return line

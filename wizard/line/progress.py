@@ -34,7 +34,7 @@ class Progress:
         self._activity: str | None = None
         self._windows: list[float] = []
         self._spoke = 0.0
-        self._due = 0.0
+        self._due = time.monotonic() + _TICK_SECONDS
 
     @property
     def is_still(self) -> bool:

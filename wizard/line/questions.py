@@ -29,7 +29,10 @@ def ask_question(console: Console, interview: Interview, key: str) -> None:
             f"auto: {kind.show(answer.suggestion.value) or 'none'} ({answer.suggestion.reason})", "  ", "    "
         )
     offers = interview.offers(key)
-    for name, about in (*kind.options.items(), *((name, offer.reason) for name, offer in offers.items())):
+    for name, about in (
+        *kind.options.items(),
+        *((name, f"{kind.show(offer.value)} ({offer.reason})") for name, offer in offers.items()),
+    ):
         console.wrap(f"{name}: {about}" if about else name, "  ", "    ")
     takes = "the name of a set, or new" if isinstance(kind, Records) else kind.hint
     if kind.options:
@@ -39,6 +42,9 @@ def ask_question(console: Console, interview: Interview, key: str) -> None:
         raw: object = offers[typed].value if typed in offers else typed
         if isinstance(kind, Records) and typed.lower() == "new":
             raw = _with_record(console, kind, answer.value)
+        elif isinstance(kind, Records) and typed.lower() not in (*offers, "auto", "none"):
+            console.wrap(f"Not taken: type one of {', '.join([*offers, 'none'])}, or new to make your own")
+            continue
         if not (problem := interview.set(key, raw)):
             return
         console.wrap(f"Not taken: {problem}")

@@ -10,9 +10,9 @@ from wizard.line.progress import Progress
 from wizard.plan.loads import LOAD_KINDS
 from wizard.runner.control import send
 
-_TOGGLES = {kind[0]: kind for kind in LOAD_KINDS}
+_TOGGLES = {str(number): kind for number, kind in enumerate(LOAD_KINDS, 1)}
 _HELP = (
-    "Enter: progress. With Enter: l log, s skip this step, x stop the run, d detach, z keep still; "
+    "Enter: progress. With Enter: l log, k skip this step, s stop the run, d detach, z keep still; "
     f"switch a load: {', '.join(f'{key} {kind}' for key, kind in _TOGGLES.items())}."
 )
 
@@ -36,7 +36,7 @@ def steer(console: Console, run: Path) -> None:
                 else:
                     _obey(console, progress, run, line.lower())
             except KeyboardInterrupt:
-                _obey(console, progress, run, "x")
+                _obey(console, progress, run, "stop")
 
 
 def _obey(console: Console, progress: Progress, run: Path, command: str) -> None:
@@ -44,9 +44,9 @@ def _obey(console: Console, progress: Progress, run: Path, command: str) -> None
         progress.tell_time()
     elif command in ("l", "log"):
         console.lines(f"  | {line[:75]}" for line in progress.live.log_tail(15) or ["(nothing yet)"])
-    elif command in ("s", "skip"):
+    elif command in ("k", "skip"):
         send(run, "skip")
-    elif command in ("x", "stop"):
+    elif command in ("s", "stop"):
         console.say("Stopping ...")
         send(run, "stop")
     elif command in ("z", "still"):

@@ -158,7 +158,10 @@ class _Wizard:
             }
             console.say("\n".join(f"== {name} ==\n{text}" for name, text in patches.items()) or "No patches.")
         else:
-            console.wrap(helps.get(command.replace(" ", ""), _HELP))
+            unknown = f"{command!r} is no number on this page, and no command. " * (
+                command not in ("?", "h", "help")
+            )
+            console.wrap(helps.get(command.replace(" ", ""), unknown + _HELP))
 
     def _turn(self, direction: int) -> None:
         pages = ["machine", "run", *self._interview.suites, _REVIEW]

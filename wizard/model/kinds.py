@@ -30,6 +30,10 @@ class Kind(Generic[T]):
     def show(self, value: T) -> str:
         return str(value)
 
+    def describe(self, value: T) -> str:
+        """For reading only, so it may be rounded."""
+        return self.show(value)
+
 
 def _number(raw: object) -> float:
     text = str(raw).strip()
@@ -40,7 +44,8 @@ def _number(raw: object) -> float:
     except ValueError:
         value = math.nan
     if not abs(value) < 1e30:  # also false for nan, and leaves room to scale it
-        raise ValueError(f"{raw!r} is not a number")
+        suffixed = re.fullmatch(r"[\d.]+ ?[a-zA-Z]+", text)
+        raise ValueError(f"{raw!r} is not a number" + "; write it out in full, with no unit" * bool(suffixed))
     return value
 
 
@@ -112,6 +117,9 @@ class Size(Integer):
             if value and value % (1 << shift) == 0:
                 return f"{value >> shift}{name}"
         return str(value)
+
+    def describe(self, value: int) -> str:
+        return show_size(value)
 
 
 class Duration(Integer):

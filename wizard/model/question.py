@@ -52,9 +52,9 @@ class Answer:
 
     @property
     def reason(self) -> str:
-        given = {"file": "from the answers file", "set": "from --set", "typed": "your answer"}
+        given = {"file": "from the profile or file", "set": "from --set", "typed": "your answer"}
         return given.get(self.origin, self.suggestion.reason)
 
     @property
     def shown(self) -> str:
-        return "unknown" if self.value is None else self.question.kind.show(self.value)
+        return "unknown" if self.value is None else self.question.kind.describe(self.value)

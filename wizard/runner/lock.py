@@ -49,5 +49,5 @@ def _refusal() -> str:
     run = holder[1] if holder else "of another user"
     return (
         f"run {run} is measuring on this machine, and two at once would spoil both; "
-        "watch it with benchwiz attach, or end it with benchwiz stop (its folder: pgrep -af wizard.runner)"
+        "watch it with benchwiz attach, or end it with benchwiz stop"
     )

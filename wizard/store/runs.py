@@ -139,6 +139,12 @@ def find_run(name: str) -> Path:
     listed = runs_dir() / name
     if name and os.path.isfile(listed / HEADER) and (not listed.is_symlink() or summarise(listed).id == name):
         return listed.resolve()
+    if name.isdecimal():
+        meant = {run.id for run in iter_runs() if name in (str(run.sequence), run.label)}
+        if len(meant) > 1 and any(run_id.startswith(f"{name}-") for run_id in meant):
+            raise BadInput(
+                f"{name} is one run's number and another's label; give an id: {', '.join(sorted(meant))}"
+            )
     labels = []
     for run in iter_runs():
         if name.lower() in ("last", str(run.sequence), run.label.lower()):
