@@ -50,10 +50,11 @@ def test_a_run_started_in_the_screens_survives_a_power_cut(guest):
     console.wait("was interrupted", PATIENCE)
     print(console.text, end="\n\n")
     console.send(ENTER)
+    console.wait("Running", PATIENCE)
     console.wait("Results", PATIENCE)
     console.read(quiet=3)
     print(console.text, end="\n\n")
-    console.press("q", until="guest# ")
+    console.press("q", until="guest#")
 
     crashed = [step["id"] for step in before["steps"] if step["crashed"]]
     after = guest.json("show last")
