@@ -92,28 +92,41 @@ def tables(setup: Setup, metrics: Sequence[Metric], results: Sequence[Result]) -
         measured = [row for row in rows.values() if "max" in row and row["max"].unit == unit]
         overall = [row for row in measured if not row["max"].detail]
         threads = [row for row in measured if row["max"].detail]
+        flaws = dict.fromkeys(filter(None, (row["max"].not_comparable for row in measured)))
+        marks = {flaw: "*" * number for number, flaw in enumerate(flaws, 1)}
         if overall:
-            yield _table(f"Wake-up latency ({unit})", overall, list(_notes(setup, overall)))
+            notes = [*_notes(setup, overall), *_thin_notes(overall, marks)]
+            notes += (f"{mark} Kept out of comparisons: {flaw}." for flaw, mark in marks.items())
+            yield _table(f"Wake-up latency ({unit})", overall, marks, notes)
         if len(threads) > len(overall):
             each = "CPU" if "cpu" in threads[0]["max"].labels else "thread"
-            yield _table(f"Latency of each {each} ({unit})", threads)
+            yield _table(f"Latency of each {each} ({unit})", threads, marks)
 
 
-def _table(title: str, rows: Sequence[_Row], notes: Sequence[str] = ()) -> Table:
+def _naming_labels(rows: Sequence[_Row]) -> list[str]:
     labels = [row["max"].labels for row in rows]
     names = [
         name
         for name in dict.fromkeys(name for found in labels for name in found if name not in _IN_THE_NOTES)
         if name == "load" or len({found.get(name) for found in labels}) > 1
     ]
-    names.sort(key=lambda name: name in _OF_ONE_THREAD)
+    return sorted(names, key=lambda name: name in _OF_ONE_THREAD)
+
+
+def _mark(row: _Row, marks: Mapping[str, str]) -> str:
+    flaw = row["max"].not_comparable
+    return f" {marks[flaw]}" if flaw else ""
+
+
+def _table(title: str, rows: Sequence[_Row], marks: Mapping[str, str], notes: Sequence[str] = ()) -> Table:
+    labels, names = [row["max"].labels for row in rows], _naming_labels(rows)
     columns = [name for name in (*_COLUMNS, "max_over_idle") if any(_cell(row, name) != "-" for row in rows)]
     body = [
         [*(str(found.get(name, "-")) for name in names), *(_cell(row, name) for name in columns)]
         for row, found in zip(rows, labels)
     ]
     for row, cells in zip(rows, body):
-        cells[0 if names else -1] += " *" if row["max"].not_comparable else ""
+        cells[0 if names else -1] += _mark(row, marks)
     return Table(title, [*names, *(name.replace("_over_", "/") for name in columns)], body, notes)
 
 
@@ -145,12 +158,22 @@ def _notes(setup: Setup, rows: Sequence[_Row]) -> Iterator[str]:
         yield f"Loads by {' and '.join(sorted(programs))}."
     if any(peak.labels.get("network") == "loopback" for peak in peaks):
         yield "The network load ran over loopback: it did not touch the network card."
-    counts = [
-        row["cycles"].value if "cycles" in row else sum(row["max"].histogram.values())
-        for row in rows
-        if row["max"].histogram
-    ]
-    if counts and (thin := [name for name, one_in in PERCENTILES.items() if min(counts) < one_in]):
-        yield f"With only {min(counts):,.0f} samples, {' and '.join(thin)} cannot differ from the max."
-    if flaws := sorted({peak.not_comparable for peak in peaks if peak.not_comparable}):
-        yield f"* Kept out of comparisons: {'; '.join(flaws)}."
+
+
+def _thin_notes(rows: Sequence[_Row], marks: Mapping[str, str]) -> Iterator[str]:
+    """Names the rows that have too few samples for some percentile."""
+    names = _naming_labels(rows)
+    alike: dict[str, list[tuple[str, float]]] = {}
+    for row in rows:
+        peak = row["max"]
+        if peak.histogram:
+            count = row["cycles"].value if "cycles" in row else sum(peak.histogram.values())
+            if thin := " and ".join(name for name, one_in in PERCENTILES.items() if count < one_in):
+                words = [str(peak.labels.get(name, "-")) for name in names]
+                head = " ".join([*(word + _mark(row, marks) for word in words[:1]), *words[1:]])
+                alike.setdefault(thin, []).append((head, count))
+    for thin, found in alike.items():
+        heads, counts = zip(*found)
+        span = " to ".join(f"{count:,.0f}" for count in sorted({min(counts), max(counts)}))
+        where = f"In {', '.join(heads)}: with" if names else "With"
+        yield f"{where} only {span} samples, {thin} cannot differ from the max."

@@ -24,8 +24,8 @@ def rows(*sides, **options):
     return comparison_document(compared(*sides, **options))["rows"]
 
 
-def shown(comparison):
-    return [" ".join(line.split()) for line in comparison_lines(comparison)]
+def shown(comparison, **options):
+    return [" ".join(line.split()) for line in comparison_lines(comparison, **options)]
 
 
 def regressions(comparison, percent=5):
@@ -41,12 +41,48 @@ def test_ratios_are_values_over_the_baseline_and_the_mean_knows_the_direction():
     assert [row["ratios"] for row in document["rows"]] == [[1, 2], [1, 0.125]]
     assert [row["significant"] for row in document["rows"]] == [[None, None]] * 2
     assert document["geometric_means"][0]["gains"] == pytest.approx([1, 4])
-    assert "wait us 8 1 0.12x better?" in shown(comparison)
+    assert {"wait us 8 1 8.00x better?", "geometric mean 4.00x better?"} <= set(shown(comparison))
+    assert "wait us 8 1 0.12x" in shown(comparison, ratios=True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({}, "4.00x worse?"), (LATENCY, "4.00x better?"), ({"better": None}, "4.00x below")],
+)
+def test_a_factor_is_never_under_one(fields, words):
+    assert f"a 8 2 {words}" in shown(compared([metric("a", 8, **fields)], [metric("a", 2, **fields)]))
+
+
+def test_one_sided_rows_fold_into_a_line():
+    comparison = compared([metric(name, 1) for name in "abc"], [metric("a", 2)])
+    assert "b 1 - -" not in shown(comparison)
+    assert "left out: 2 in run0 (stream)" in " ".join(shown(comparison))
+    assert "b 1 - -" in shown(comparison, details=True)
+
+
+def test_a_section_with_one_log_has_no_table_and_the_sides_are_said_to_differ():
+    places = (("linux", "o2"), ("linux", "o3"), ("lonely", "only"))
+    figures = [metric("index", 1, labels={"section": section, "log": log}) for section, log in places]
+    text = " ".join(shown(compared(figures, by="log")))
+    assert "lonely" not in text
+    assert "The sides differ by log" in text
+
+
+def test_the_worst_case_leads_a_comparison_of_latencies():
+    figures = [
+        metric(name, value, labels={"load": load}, pool="max" if name == "max" else "median", **LATENCY)
+        for load, worst in (("idle", 20), ("cpu", 40))
+        for name, value in (("max", worst), ("avg", 5), ("min", 2))
+    ]
+    comparison = compared([*figures, metric("max_over_idle", 2, labels={"load": "cpu"})])
+    assert [row.name for row in comparison.rows] == ["max", "avg", "min"]
+    assert comparison.means[0].gains == pytest.approx([1, 0.5])
+    assert "worst case 2.00x worse?" in shown(comparison)
 
 
 @pytest.mark.parametrize(
     ("second", "significant", "mark"),
-    [((5, 6, 7), None, "better?"), ((5, 6, 7, 8), True, "better"), ((1.5, 2.5, 3.5, 4.5), False, "~")],
+    [((5, 6, 7), None, "better?"), ((5, 6, 7, 8), True, "better"), ((1.5, 2.5, 3.5, 4.5), False, "better ~")],
 )
 def test_significance_needs_four_a_side(second, significant, mark):
     comparison = compared([metric("copy", *(1, 2, 3, 4)[: len(second)])], [metric("copy", *second)])

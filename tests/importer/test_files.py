@@ -133,3 +133,12 @@ def test_two_bundles_in_one_capture_stay_apart(user, imported):
         assert user.run("bundle", "--answers", answers, "--cc", "cc", "-o", label).returncode == 0
         console += subprocess.check_output(["sh", "run.sh"], cwd=user.home / label, text=True)
     assert list(triads(imported(console.replace("\n", "\r\n")))) == ["stock", "rt"]
+
+
+def test_a_file_of_unknown_tables_is_told_the_form_of_a_csv(user):
+    done = user.run("import", user.file("# Timings\n\nOur own figures follow.\n", "notes.md"))
+    assert done.returncode == 2
+    assert "name,value,unit" in done.stderr
+    assert "getpid,61.4,ns" in done.stderr
+    (figure,) = user.json("import", user.file("name,value,unit\ngetpid,61.4,ns\n", "own.csv"))["metrics"]
+    assert figure["value"] == 61.4

@@ -54,6 +54,29 @@ def test_a_report_keeps_every_digit_that_the_tool_printed(written):
     assert re.findall(r"\| [abc] +\| +(\S+)", text) == ["14451052.2", "40.032", "0.3333"]
 
 
+def test_a_report_says_why_it_has_no_comparison(written):
+    text = written(".md", made_run([metric("a", 1)], "one"), made_run([metric("b", 1, suite="fio")], "two"))
+    section = text.split("## Comparison")[1].split("## ")[0]
+    for wanted in ("no result in common", "one: stream", "two: fio"):
+        assert wanted in section
+
+
+def test_failed_and_skipped_steps_name_their_variant_load_and_repeat(written):
+    cell = {"variant": "o2", "load": "cpu"}
+    steps = [
+        Result(str(repeat), "stream", "triad", status, "why", cell=cell, repeat=repeat)
+        for repeat, status in enumerate(("failed", "skipped", "skipped"), 1)
+    ]
+    text = written(".md", made_run(steps=steps))
+    assert "stream triad (variant o2, load cpu, repeat 1): why" in text
+    assert "stream triad (variant o2, load cpu, repeat 2, 3): why" in text
+
+
+def test_the_caption_of_stream_is_in_words(written):
+    run = made_run([metric("copy", 1, labels={"variant": "o2", "code": "benchwiz-variant"})])
+    assert "build o2, unofficial STREAM code (benchwiz-variant), MB/s" in written(".md", run)
+
+
 def test_chinese(written):
     text = written(".md", full_run("stock"), full_run("tuned", 1.1), language="zh")
     for wanted in (
@@ -168,7 +191,7 @@ def test_anonymising_keeps_what_only_looks_like_a_name_or_an_address(written):
 
 def test_runs_with_nothing_in_common_still_make_a_report(written):
     runs = [made_run([metric("a", 1)], "one"), made_run(label="none")]
-    assert "## Comparison" not in written(".md", *runs)
+    assert "## Results" in written(".md", *runs)
     with pytest.raises(BadInput, match="do not vary"):
         written(".md", *runs, by="load")
 

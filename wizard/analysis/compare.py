@@ -67,6 +67,15 @@ class Row:
     def panel(self) -> Panel:
         return _panel(self.labels)
 
+    @property
+    def is_shared(self) -> bool:
+        return sum(cell is not None for cell in self.cells) > 1
+
+    @property
+    def is_worst_case(self) -> bool:
+        """The top of a distribution of latencies, whose other figures are rows beside it."""
+        return self.name == "max" and any(cell and cell.metric.pool == "max" for cell in self.cells)
+
 
 @dataclass(frozen=True)
 class Mean:
@@ -76,6 +85,7 @@ class Mean:
     panel: Panel
     gains: Sequence[float | None]
     counts: Sequence[int]
+    of_worst_cases: bool = False  # the table's other figures are left out
 
 
 @dataclass(frozen=True)
@@ -114,8 +124,10 @@ def compare_runs(
         sides.insert(0, sides.pop(_side_named(baseline, sides)))
     setups = [setup_of(side) for side in sides]
     rows = list(_rows(sides, [{} if across_versions else _bound_versions(s) for s in setups], bool(by)))
+    if by == "load":  # the comparison itself gives each load against idle
+        rows = [row for row in rows if not row.name.endswith("_over_idle")]
     changes = verdict_changes(sides)
-    paired = any(sum(cell is not None for cell in row.cells) > 1 for row in rows)
+    paired = any(row.is_shared for row in rows)
     tested = [{verdict.suite for _, verdict in side.verdicts} for side in sides]
     if not paired and not any(tested[0] & suites for suites in tested[1:]):
         raise BadInput(f"there is no result in common to compare: {_holdings(sides)}")
@@ -244,10 +256,12 @@ def _means(rows: Sequence[Row]) -> Iterator[Mean]:
     for row in scores(rows):
         tables.setdefault((row.suite, row.panel), []).append(row)
     for (suite, panel), table in tables.items():
-        columns = zip(*(row.cells for row in table))
+        # A steady minimum and average would hide a doubled worst case.
+        worst = [row for row in table if row.is_worst_case]
+        columns = zip(*(row.cells for row in worst or table))
         gains = [[gain for cell in column if cell and (gain := cell.gain)] for column in columns]
         means = [geometric_mean(column) if column else None for column in gains]
-        yield Mean(suite, panel, means, [len(column) for column in gains])
+        yield Mean(suite, panel, means, [len(column) for column in gains], bool(worst))
 
 
 def _findings(runs: Sequence[Run], rows: Sequence[Row]) -> Iterator[Finding]:

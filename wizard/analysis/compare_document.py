@@ -21,7 +21,13 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
         "run_differences": comparison.run_differences,
         "rows": [_row(row) for row in comparison.rows],
         "geometric_means": [
-            {"suite": mean.suite, "labels": dict(mean.panel), "gains": mean.gains, "counts": mean.counts}
+            {
+                "suite": mean.suite,
+                "labels": dict(mean.panel),
+                "gains": mean.gains,
+                "counts": mean.counts,
+                "of_worst_cases": mean.of_worst_cases,
+            }
             for mean in comparison.means
         ],
         "verdict_changes": comparison.verdict_changes,

@@ -30,7 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="only this suite, result or suite.result; * is a wildcard; repeatable",
     )
-    parser.add_argument("--details", action="store_true", help="every figure, not only the main ones")
+    parser.add_argument(
+        "--details", action="store_true", help="every figure, also those that only one side has"
+    )
+    parser.add_argument(
+        "--ratios",
+        action="store_true",
+        help="plain ratios, value over baseline, in place of better and worse",
+    )
     parser.add_argument(
         "--across-versions", action="store_true", help="compare figures although the tool's version differs"
     )
@@ -57,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(comparison_document(comparison))
     else:
-        say_lines(comparison_lines(comparison, text_width(), details=args.details))
+        say_lines(comparison_lines(comparison, text_width(), details=args.details, ratios=args.ratios))
     regressions = sum(finding.fails for finding in comparison.findings)
     if limit is not None:
         say(f"\nRegressions beyond {limit:g}%: {regressions or 'none'}")

@@ -81,7 +81,11 @@ def _why_nothing(findings: Sequence[Finding]) -> str:
     causes = " ".join(finding.message for finding in findings[:4])
     if any(finding.suite for finding in findings):
         return f"no results. {causes}"
-    return f"no results. {causes} Import reads the output of {tools}, and CSV of name, value and unit."
+    return (
+        f"no results. {causes} Import reads the output of {tools}. Other figures, such as a report's own "
+        "tables, go in a CSV file with the header name,value,unit and a figure a line, such as "
+        "getpid,61.4,ns; any further column is a label."
+    )
 
 
 class _Reader:

@@ -2,7 +2,7 @@
 
 _WORDS = """
     higher 越高越好; lower 越低越好; better 更好; worse 更差; unit 单位; value 数值; ratio 比值
-    overall 总体; in 适用于
+    above 高于基准; below 低于基准; repeat 重复; overall 总体; in 适用于
     pass 通过; fail 失败; broken 异常; warn 警告; skip 跳过; timeout 超时; crash 崩溃; test 测试; note 备注
     verdict 结果; verdicts 结果; changes 变化; changed 结果改变; baseline 基准; none 无; yes 是; no 否
     complete 已完成; failed 失败; stopped 已停止; interrupted 已中断; running 运行中; skipped 已跳过
@@ -82,10 +82,22 @@ PHRASES = {
     "No difference between the setups is known.": "未发现配置差异。",
     "geometric mean": "几何平均",
     "Ratio to {base}": "与 {base} 的比值",
-    "In the mean, ratios where lower is better are inverted.": "求平均时，越低越好的项目取比值的倒数。",
+    "geometric mean of max": "max 的几何平均",
+    "worst case": "最坏情况",
+    "2x better means twice the baseline's rate, or half its time.": (
+        "“2x 更好”表示速率为基准的两倍，或用时为基准的一半。"
+    ),
+    "The sides differ by {label}; no other difference is known.": "各方的{label}不同；未发现其他差异。",
+    "Figures that only one side has are left out: {parts}.": "仅一方才有的数据未列出：{parts}。",
+    "{count} in {side} ({suites})": "{side} 有 {count} 项（{suites}）",
+    "These runs have no result in common, so there is nothing to compare. They hold:": (
+        "这些运行没有共同的结果，因此无法对比。各自包含："
+    ),
+    "build {name}": "构建 {name}",
+    "unofficial STREAM code ({label})": "非官方 STREAM 代码（{label}）",
     "A ratio is the value over the baseline's.": "比值为该数值除以基准的数值。",
-    "Better and worse are significant: Mann-Whitney, two-sided, p < 0.05.": (
-        "“更好”和“更差”表示差异显著（双侧 Mann-Whitney 检验，p < 0.05）。"
+    "With no mark, a change is significant: Mann-Whitney, two-sided, p < 0.05.": (
+        "无标记表示差异显著（双侧 Mann-Whitney 检验，p < 0.05）。"
     ),
     "A ~ means no significant difference.": "~ 表示差异不显著。",
     "A ? means too few runs to tell it from noise; four a side are the least.": (

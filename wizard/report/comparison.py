@@ -26,9 +26,14 @@ _LONG_NAME = 12
 
 
 def comparison_lines(
-    comparison: Comparison, width: int = 79, *, unicode: bool = False, details: bool = False
+    comparison: Comparison,
+    width: int = 79,
+    *,
+    unicode: bool = False,
+    details: bool = False,
+    ratios: bool = False,
 ) -> list[str]:
-    style = Style(details)
+    style = Style(details, plain_ratios=ratios)
     head = wrap(one_line(headline(comparison, style)), width)
     return [*head, "", *block_lines(comparison_blocks(comparison, style), width, unicode=unicode)]
 
@@ -51,9 +56,16 @@ def comparison_blocks(comparison: Comparison, style: Style, level: int = 2) -> I
     if comparison.differences:
         yield _differences(comparison.differences, names, style)
     if not comparison.differences and not comparison.run_differences:
-        yield Paragraph(style.say("No difference between the setups is known."))
+        yield Paragraph(
+            style.say("The sides differ by {label}; no other difference is known.", label=style.say(by))
+            if by
+            else style.say("No difference between the setups is known.")
+        )
 
-    shown = comparison.rows if style.details else scores(comparison.rows)
+    # A written report has the one-sided figures under each run's results.
+    folds = style.document or not style.details
+    kept = [row for row in comparison.rows if row.is_shared or not folds]
+    shown = kept if style.details else scores(kept)
     means = {(mean.suite, mean.panel): mean for mean in comparison.means}
     for suite, rows in grouped(shown, lambda row: row.suite).items():
         yield Heading(suite, level)
@@ -65,11 +77,30 @@ def comparison_blocks(comparison: Comparison, style: Style, level: int = 2) -> I
             yield from _figure_blocks(comparison, part, names, means.get((suite, panel)), style)
     yield from _verdict_blocks(comparison, names, style, level)
 
-    notes = list(_legend(shown, style))
+    notes = [*(_one_sided(comparison.rows, names, style) if folds else ()), *_legend(shown, style)]
     if notes or comparison.findings:
         yield Heading(style.say("Notes"), level)
         yield from finding_blocks(comparison.findings, style)
         yield from map(Paragraph, notes)
+
+
+def _one_sided(rows: Sequence[Row], names: Sequence[str], style: Style) -> Iterator[str]:
+    lone = [row for row in (rows if style.details else scores(rows)) if not row.is_shared]
+    by_side = grouped(lone, lambda row: next(name for name, cell in zip(names, row.cells) if cell))
+    parts = [
+        style.say(
+            "{count} in {side} ({suites})",
+            count=len(own),
+            side=name,
+            suites=style.join(dict.fromkeys(row.suite for row in own)),
+        )
+        for name, own in by_side.items()
+    ]
+    if len(parts) > 4:
+        parts[3:] = [style.say("{count} more", count=sum(map(len, list(by_side.values())[3:])))]
+    if parts:
+        line = style.say("Figures that only one side has are left out: {parts}.", parts=style.join(parts))
+        yield line if style.document else f"{line} --details lists them."
 
 
 def _differences(differences: Sequence[Difference], names: Sequence[str], style: Style) -> Table:
@@ -112,11 +143,8 @@ def _figure_blocks(
         for name, row in zip(row_names, rows)
     ]
     ratios = [[_ratio(row.cells[index], style) for index in others] for row in rows]
-    directions = {row.better for row in rows} - {None}
     gains = [_mean(mean, rows, index, style) for index in others]
-    last = style.say("geometric mean")
-    if any(gains) and len(directions) > 1:
-        legend.append(style.say("In the mean, ratios where lower is better are inverted."))
+    last = _mean_name(mean, style)
     if len(others) == 1:
         body = [[*left, *right] for left, right in zip(values, ratios)]
         body += [[last, *[""] * (len(header) - 1), *gains]] * any(gains)
@@ -161,40 +189,60 @@ def _show_ratio(ratio: float) -> str:
     return f"{ratio:.0f}x" if ratio >= 1000 else f"{ratio:.2f}x" if ratio >= 0.1 else f"{ratio:.2g}x"
 
 
+def _factor(ratio: float, above: str, below: str, style: Style) -> str:
+    """Never under 1, so that a larger number is always a larger change."""
+    shown = _show_ratio(max(ratio, 1 / ratio))
+    return shown if shown == "1.00x" else f"{shown} {style.say(above if ratio > 1 else below)}"
+
+
 def _ratio(cell: Cell | None, style: Style) -> str:
     if cell is None or cell.ratio is None:
         return "- !" if cell and cell.not_comparable else "-"
-    shown = _show_ratio(cell.ratio)
-    return f"{shown} !" if cell.not_comparable else _judged(shown, cell.gain, cell.significant, style)
+    mark = " !" if cell.not_comparable else " ~" if cell.significant is False else ""
+    if style.plain_ratios or cell.ratio <= 0:
+        return _show_ratio(cell.ratio) + mark
+    if cell.gain:
+        return _judged(cell.gain, cell.significant, style)
+    return _factor(cell.ratio, "above", "below", style) + mark
+
+
+def _mean_name(mean: Mean | None, style: Style) -> str:
+    if not mean or not mean.of_worst_cases:
+        return style.say("geometric mean")
+    return style.say("geometric mean of max") if max(mean.counts) > 1 else style.say("worst case")
 
 
 def _mean(mean: Mean | None, rows: Sequence[Row], side: int, style: Style) -> str:
-    gain = mean.gains[side] if mean and mean.counts[side] > 1 else None
-    if gain is None:
+    if mean is None or style.plain_ratios:
         return ""
-    shown = _show_ratio(gain if any(row.better == "higher" for row in rows) else 1 / gain)
+    gain = mean.gains[side]
+    if gain is None or (len(rows) if mean.of_worst_cases else mean.counts[side]) < 2:
+        return ""
     # The mean has no test of its own, so it claims no more than its rows do.
-    tests = {cell.significant for row in rows if (cell := row.cells[side]) and cell.gain}
-    return _judged(shown, gain, True if True in tests else False if tests == {False} else None, style)
+    counted = (row for row in scores(rows) if row.is_worst_case or not mean.of_worst_cases)
+    tests = {cell.significant for row in counted if (cell := row.cells[side]) and cell.gain}
+    return _judged(gain, True if True in tests else False if tests == {False} else None, style)
 
 
-def _judged(shown: str, gain: float | None, significant: bool | None, style: Style) -> str:
+def _judged(gain: float, significant: bool | None, style: Style) -> str:
+    shown = _factor(gain, "better", "worse", style)
     if significant is False:
         return f"{shown} ~"
-    if gain is None or shown == "1.00x":
-        return shown
-    return f"{shown} {style.say('better' if gain > 1 else 'worse')}{'?' * (not significant)}"
+    return shown + "?" * (not significant and shown != "1.00x")
 
 
 def _legend(rows: Sequence[Row], style: Style) -> Iterator[str]:
     cells = [cell for row in rows for index, cell in enumerate(row.cells) if cell and index != row.baseline]
-    if cells:
+    worded = not style.plain_ratios
+    if cells and worded:
+        yield style.say("2x better means twice the baseline's rate, or half its time.")
+    elif cells:
         yield style.say("A ratio is the value over the baseline's.")
-    if any(cell.significant for cell in cells):
-        yield style.say("Better and worse are significant: Mann-Whitney, two-sided, p < 0.05.")
+    if worded and any(cell.significant for cell in cells):
+        yield style.say("With no mark, a change is significant: Mann-Whitney, two-sided, p < 0.05.")
     if any(cell.significant is False for cell in cells):
         yield style.say("A ~ means no significant difference.")
-    if any(cell.significant is None and cell.gain for cell in cells):
+    if worded and any(cell.significant is None and cell.gain for cell in cells):
         yield style.say("A ? means too few runs to tell it from noise; four a side are the least.")
     if any(cell.not_comparable for cell in cells):
         yield style.say("A ! means not comparable, and left out of the mean.")

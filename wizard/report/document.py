@@ -60,6 +60,8 @@ def _blocks(
     if comparison:
         compared += [Heading(style.say("Comparison")), Paragraph(headline(comparison, style))]
         compared += comparison_blocks(comparison, style, 3)
+    elif len(runs) > 1:
+        compared += _why_no_comparison(runs, names, style)
     if len(runs) > 1:
         yield from compared
     for run, name in zip(runs, names):
@@ -80,6 +82,15 @@ def _blocks(
             if found := list(blocks):
                 yield from [heading(topic), *found]
     yield Paragraph(style.say("Written by benchwiz {version}.", version=__version__))
+
+
+def _why_no_comparison(runs: Sequence[Run], names: Sequence[str], style: Style) -> Iterator[Block]:
+    yield Heading(style.say("Comparison"))
+    yield Paragraph(
+        style.say("These runs have no result in common, so there is nothing to compare. They hold:")
+    )
+    held = (style.join(suites_of(run)) or style.say("No results.") for run in runs)
+    yield Items([style.say("{topic}: {text}", topic=name, text=text) for name, text in zip(names, held)])
 
 
 def _overview(run: Run, name: str, style: Style) -> str:

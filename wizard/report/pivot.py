@@ -53,7 +53,17 @@ def shared_title(metrics: Sequence[Metric], style: Style) -> str:
     keys = [k for k, v in first.labels.items() if k not in varying and usual.get(k) != v]
     unit = first.unit if len({metric.unit for metric in metrics}) == 1 else ""
     better = first.better if len({metric.better for metric in metrics}) == 1 else None
-    return style.join([style.labels(first.labels, keys), style.unit_phrase(unit, better)])
+    labels = dict.fromkeys(_in_caption(key, first.labels[key], style) for key in keys)
+    return style.join([*labels, style.unit_phrase(unit, better)])
+
+
+def _in_caption(key: str, value: Label, style: Style) -> str:
+    """A caption has no neighbouring columns to show what kind of thing a label names."""
+    if key == "variant":
+        return style.say("build {name}", name=value)
+    if key == "code" and value in ("benchwiz-variant", "heap-variant"):
+        return style.say("unofficial STREAM code ({label})", label=value)
+    return style.labels({key: value}, [key])
 
 
 def metric_tables(metrics: Sequence[Metric], style: Style) -> list[Table]:

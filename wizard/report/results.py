@@ -7,16 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from wizard.model.results import VERDICTS, Finding, Metric, Table, Verdict
+from wizard.model.results import VERDICTS, Finding, Metric, Result, Table, Verdict
 from wizard.model.run import Run
 from wizard.report import plots
 from wizard.report.blocks import Block, Code, Folded, Heading, Items, Paragraph
 from wizard.report.grouping import grouped
 from wizard.report.pivot import metric_tables, names_across
-from wizard.report.style import Style, varying_keys
+from wizard.report.style import Style, label_value, varying_keys
 
 _SHORT_LIST = 12
 _SHORT_TAIL = 6
+_USUAL = {"variant": "default", "load": "idle"}
 
 
 def suites_of(run: Run) -> list[str]:
@@ -97,13 +98,25 @@ def more_note(count: int, style: Style) -> list[str]:
 
 def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
     """Steps that failed, with cause and log tail, and steps that were skipped."""
+    varying = varying_keys([step.cell for step in run.steps if step.cell and step.role != "build"])
+    repeated = any(step.repeat > 1 for step in run.steps)
+
+    def case(step: Result, repeats: Iterable[int]) -> str:
+        words = [
+            f"{style.say(key)} {label_value(key, value)}"
+            for key, value in step.cell.items()
+            if key in varying or _USUAL.get(key, value) != value
+        ]
+        if repeated and step.role != "build":
+            words.append(f"{style.say('repeat')} {style.join(map(str, repeats))}")
+        return f" ({style.join(words)})" if words else ""
+
     failed = [step for step in run.steps if step.failed]
     shown = failed if style.details else failed[:5]
     if failed:
         yield Heading(style.say("Failed steps"), level)
     for step in shown:
-        labels = style.labels(step.labels, varying_keys([other.cell for other in run.steps if other.cell]))
-        name = style.join([f"{step.suite} {step.title or step.key}", labels])
+        name = f"{step.suite} {step.title or step.key}{case(step, [step.repeat])}"
         cause = style.say("{topic}: {text}", topic=name, text=step.reason or style.say(step.status))
         yield Items([cause], warning=True)
         tail = step.log_tail if style.details else step.log_tail[-_SHORT_TAIL:]
@@ -115,15 +128,23 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
 
     skipped = (step for step in run.steps if step.status == "skipped")
     lines = []
-    for (suite, reason), steps in grouped(skipped, lambda step: (step.suite, step.reason)).items():
-        names = list(dict.fromkeys(step.title or step.key for step in steps))
-        if len(names) > 3 and not style.details:
-            names[2:] = [style.say("{count} more", count=len(names) - 2)]
-        topic = f"{suite} {style.join(names)}"
-        lines.append(style.say("{topic}: {text}", topic=topic, text=reason or style.say("skipped")))
+    for steps in grouped(skipped, lambda step: (step.suite, step.reason, *step.cell.items())).values():
+        first = steps[0]
+        titles = {
+            repeat: tuple(dict.fromkeys(step.title or step.key for step in same))
+            for repeat, same in grouped(steps, lambda step: step.repeat).items()
+        }
+        for alike, repeats in grouped(titles, titles.__getitem__).items():
+            names = list(alike)
+            if len(names) > 3 and not style.details:
+                names[2:] = [style.say("{count} more", count=len(names) - 2)]
+            topic = f"{first.suite} {style.join(names)}{case(first, repeats)}"
+            lines.append(style.say("{topic}: {text}", topic=topic, text=first.reason or style.say("skipped")))
     if lines:
+        listed = lines if style.details else lines[:_SHORT_LIST]
         yield Heading(style.say("Skipped steps"), level)
-        yield Items(lines)
+        yield Items(listed)
+        yield from map(Paragraph, more_note(len(lines) - len(listed), style))
 
 
 def finding_blocks(findings: Sequence[Finding], style: Style) -> Iterator[Block]:

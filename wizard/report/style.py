@@ -32,6 +32,7 @@ class Style:
     details: bool = False
     document: bool = False  # a written report: figures keep every digit that the tool printed
     language: str = "en"
+    plain_ratios: bool = False  # value over baseline, in place of "2.00x better"
 
     def say(self, english: str, **fields: object) -> str:
         if self.language == "zh":

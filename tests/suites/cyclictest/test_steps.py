@@ -145,3 +145,17 @@ def test_the_table_owns_up_to_bounds_thin_samples_and_loopback():
     }
     for words in ("PREEMPT_RT: yes", "did not touch the network card", "2,000 samples, p99.99"):
         assert words in " ".join(table.notes)
+
+
+def test_each_flaw_has_its_own_mark_and_thin_rows_are_named():
+    peaks = [
+        Metric("max", 9, "us", "lower", {"load": load}, histogram={"9": count}, not_comparable=flaw)
+        for load, count, flaw in (("idle", 20_000, "a load was switched"), ("cpu", 699, "cut short"))
+    ]
+    (table,) = SUITE.tables(setup_for(), peaks, [])
+    assert [row[0] for row in table.rows] == ["idle *", "cpu **"]
+    assert table.notes[-3:] == [
+        "In cpu **: with only 699 samples, p99.9 and p99.99 cannot differ from the max.",
+        "* Kept out of comparisons: a load was switched.",
+        "** Kept out of comparisons: cut short.",
+    ]
