@@ -39,7 +39,7 @@ def make_loads(tmp_path):
         stack.callback(undo.finish)
 
         def make(**answers):
-            loads = Loads(setup_for(tmp_path, **answers), Children(undo), undo, tmp_path / "logs")
+            loads = Loads(setup_for(tmp_path, **answers), Children(), undo, tmp_path / "logs")
             stack.callback(loads.close)
             return loads
 
