@@ -126,6 +126,8 @@ class Loop:
             if result.crashed and not result.verdicts:
                 output = replace(self._output(result), ended="crash")
                 settled = judge(replace(result, findings=()), Step(result.key, ()), output, cell.suite.parse)
+                if not settled.verdicts:  # that its output is cut short is no news
+                    settled = replace(settled, findings=())
                 self._recorder.record("step-finished", result=settled, sync=True)
 
     def _learn(self, cell: Cell, planned: Sequence[tuple[Step, Result]]) -> None:
