@@ -128,7 +128,7 @@ def watch_costs(seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=7)
+    parser.add_argument("--pairs", type=int, default=15)
     parser.add_argument("--seconds", type=float, default=20, help="over which the CPU share is measured")
     args = parser.parse_args()
     os.sched_setaffinity(0, os.sched_getaffinity(0) - {CPU} or {CPU})

@@ -16,7 +16,7 @@ _LARGE = ("-mcmodel=large", "-fno-pic", "-no-pie")
 _FAR_CODE_MODELS = (("-mcmodel=medium",), (*_LARGE, "-mno-outline-atomics"), _LARGE)
 _OPENMP_PROBE = "#include <omp.h>\nint main(void) { return !omp_get_max_threads(); }\n"
 # Rough memory traffic of one thread, in bytes a second, for the first estimate only.
-_BANDWIDTH = {"x86_64": 22e9, "aarch64": 5e9, "riscv64": 2.5e9}
+_BANDWIDTH = {"x86_64": 18e9, "aarch64": 5e9, "riscv64": 2.5e9}
 _OTHER_BANDWIDTH = 1e9
 _FIRST_TOUCH_COST = 13  # a page fault's share of each byte, in passes over that byte
 
