@@ -56,6 +56,17 @@ def test_kernel_messages_anywhere_change_nothing(data):
     assert figures(read_capture(said)) == figures(read_capture(_said[0]))
 
 
+def test_a_kernel_message_in_the_first_line_keeps_the_header():
+    said = _said[0].replace("\n", KERNEL_LINE + "\n", 1)
+    assert read_capture(said).label == "board"
+
+
+def test_noise_in_the_name_of_the_run_loses_nothing():
+    for mark in re.finditer(r"benchwiz ([0-9a-f])", _said[0]):
+        noisy = _said[0][: mark.start(1)] + "01"[mark[1] == "0"] + _said[0][mark.end(1) :]
+        assert statuses(read_capture(noisy, _said[0])) == statuses(read_capture(noisy)) == ["ok"] * 3
+
+
 @given(st.data())
 def test_damage_never_gives_a_wrong_figure(data):
     said = _said[0]

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import zlib
 from dataclasses import dataclass, field
+from itertools import islice
+from operator import ne
 
 from wizard.portable.frames import MOST_FRAME_BYTES
 
@@ -19,6 +21,7 @@ _ESCAPE = re.compile(rb"\\x([0-9a-f]{2})")
 # The halves of a broken line must reach no other parser, but a frame that never ends must let go.
 _MOST_STRAY_LINES = 5
 _MOST_KERNEL_MESSAGES = 200
+_RECENT_RUNS = 20
 
 
 @dataclass
@@ -43,7 +46,7 @@ class ConsoleReader:
 
     def feed(self, line: str) -> bool:
         """Whether the line belongs to a bundle's output."""
-        if not self.executions and "benchwiz " not in line:
+        if not self.executions and not self._held and "benchwiz " not in line:
             return False
         line = line.rstrip("\r\n")
         stamps = list(_KERNEL.finditer(line))
@@ -52,7 +55,7 @@ class ConsoleReader:
         if stamp and not _MARK.search(line, stamp.end()) and not _DATA.search(line, stamp.end()):
             if self._messages is not None and len(self._messages) < _MOST_KERNEL_MESSAGES:
                 self._messages.append(line[stamp.start() :].strip())
-            if self._strays_left:
+            if self._strays_left or "benchwiz " in line[: stamp.start()]:  # or a bundle's first line
                 self._held = (self._held + line[: stamp.start()])[-1000:]
             return bool(self._strays_left)
         line, self._held = (self._held + line).rstrip(), ""
@@ -75,8 +78,15 @@ class ConsoleReader:
             self._data += _ESCAPE.sub(lambda pair: bytes([int(pair[1], 16)]), text.encode(errors="replace"))
             self._data += b"\n" * ends_line
 
+    def _execution(self, name: str) -> Execution:
+        """No checksum covers the name. Names are random, so one that is nearly a recent one is that one."""
+        if name not in self.executions:
+            recent = islice(reversed(self.executions), _RECENT_RUNS)
+            name = next((known for known in recent if sum(map(ne, known, name)) <= 2), name)
+        return self.executions.setdefault(name, Execution())
+
     def _mark(self, mark: re.Match[str]) -> None:
-        execution = self.executions.setdefault(mark["run"], Execution())
+        execution = self._execution(mark["run"])
         self._messages = None
         if mark["start"]:
             execution.started.add(int(mark["start"]))
