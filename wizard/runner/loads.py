@@ -7,47 +7,32 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from wizard.model.results import Finding
 from wizard.model.setup import Setup, find_program
 from wizard.model.text import KIB, printable, show_size
 from wizard.plan.loads import LOAD_KINDS, MOST_SHARE, load_cpus, load_program
+from wizard.runner.children import Child, Children
 from wizard.runner.health_cpu import family, read_processes
 from wizard.runner.health_files import read_counters, read_text
 from wizard.runner.loads_commands import Command, Family, load_commands
+from wizard.runner.undo import Undo
 
 _START_SECONDS = 60
 _CONNECT_SECONDS = 10
 _SPARE_SECONDS = 600  # beyond one step's limit, so that a load lasts through many short steps
 
 
-class _Child(Protocol):
-    @property
-    def pid(self) -> int: ...
-
-    def poll(self) -> int | None: ...
-
-    def end(self) -> object: ...
-
-
-class _Children(Protocol):
-    def spawn(self, argv: Sequence[str], *, log: Path, cwd: Path, cpus: Sequence[int]) -> _Child: ...
-
-
-class _Undo(Protocol):
-    def make_folder(self, path: Path, /) -> object: ...
-
-
 class _Running(NamedTuple):
-    children: list[tuple[_Child, Path]]  # each with its log
+    children: list[tuple[Child, Path]]  # each with its log
     cpus: Sequence[int]
     deadline: float
     workers: set[int]
 
 
 class Loads:
-    def __init__(self, setup: Setup, children: _Children, undo: _Undo, log_dir: Path) -> None:
+    def __init__(self, setup: Setup, children: Children, undo: Undo, log_dir: Path) -> None:
         self._setup, self._children, self._undo, self._log_dir = setup, children, undo, log_dir
         self._running: dict[str, _Running] = {}
         self._deaths: dict[str, str] = {}  # what became of each, since the last switch
@@ -158,7 +143,7 @@ class Loads:
             child.end()
 
 
-def _confirm(child: _Child, command: Command, log: Path, seconds: float) -> str | None:
+def _confirm(child: Child, command: Command, log: Path, seconds: float) -> str | None:
     """Waits until the generator is at work; otherwise says why it is not."""
     deadline = time.monotonic() + seconds
     while (status := child.poll()) is None:

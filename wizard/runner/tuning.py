@@ -8,24 +8,20 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Protocol
 
 from wizard.model.results import Finding
 from wizard.model.setup import Setup
 from wizard.runner.health_cpu import other_work, read_cpu_use
 from wizard.runner.health_files import CPU_FOLDER, cpufreq_policies, read_text, system_root
 from wizard.runner.health_throttling import hottest_celsius
+from wizard.runner.undo import Undo
 
 Pause = Callable[[float, str], bool]
 _EMERGENCIES_ONLY = "1"
 
 
-class _Undo(Protocol):
-    def write(self, path: Path, text: str, /) -> object: ...
-
-
 class Tuning:
-    def __init__(self, setup: Setup, undo: _Undo, root: Path | None = None) -> None:
+    def __init__(self, setup: Setup, undo: Undo, root: Path | None = None) -> None:
         self._answers, self._undo = setup.answers, undo
         self._root = root or system_root()
 
