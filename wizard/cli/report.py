@@ -11,7 +11,7 @@ from wizard.cli.output import print_json, say
 from wizard.cli.results import say_notes
 from wizard.model.errors import EXIT_DONE
 from wizard.model.findings import INCOMPLETE_RUN
-from wizard.report.style import LANGUAGES
+from wizard.report.wording import LANGUAGES
 from wizard.report.writing import FORMATS, report_format, write_report
 
 

@@ -11,16 +11,15 @@ from wizard.model.conventions import Conventions
 from wizard.model.results import Metric
 from wizard.model.run import SuiteRecord
 from wizard.model.step import Label, Labels
+from wizard.report.wording import Wording
 from wizard.text import show_size
 from wizard.values import field, frozen, replace
 
-LANGUAGES = {"en": "English", "zh": "Chinese"}
-_OWN_WORDS = ("yes", "no", "none", "unknown", "not set", "not built in")
 _PRINTED_DIGITS = 10  # a figure with more was computed, not printed by a tool
 
 
 @frozen
-class Style:
+class Style(Wording):
     details: bool = False
     document: bool = False  # a written report: figures keep every digit that the tool printed
     language: str = "en"
@@ -30,28 +29,8 @@ class Style:
     def of(self, suite: SuiteRecord) -> Style:
         return replace(self, conventions=suite.conventions)
 
-    def say(self, english: str, **fields: object) -> str:
-        if own := self.conventions.phrases.get(self.language, {}).get(english):
-            english = own
-        elif self.language == "zh":
-            from wizard.report.chinese import PHRASES
-
-            english = PHRASES.get(english, english)
-        return english.format(**fields) if fields else english
-
-    def word(self, value: str) -> str:
-        """A fact's value. Only our own few words are translated."""
-        return self.say(value) if value in _OWN_WORDS else value
-
-    def about(self, topic: str, english: str) -> str:
-        """What a suite says of itself."""
-        return self.conventions.phrases.get(self.language, {}).get(topic, english)
-
     def _phrase(self, key: str, english: str) -> str:
         return english if self.say(key) == key else self.say(key)
-
-    def join(self, parts: Iterable[str]) -> str:
-        return self.say(", ").join(part for part in parts if part)
 
     def unit_phrase(self, unit: str, better: str | None) -> str:
         return self.join([unit, self.say(f"{better} is better") if better else ""])

@@ -12,7 +12,8 @@ from wizard.model.errors import BadInput
 from wizard.model.formats import JSON_FORMAT
 from wizard.model.run import Run
 from wizard.report.document import choose_comparison, make_document
-from wizard.report.style import LANGUAGES, Style
+from wizard.report.style import Style
+from wizard.report.wording import LANGUAGES
 from wizard.store.files import write_whole
 from wizard.store.runs import HEADER
 

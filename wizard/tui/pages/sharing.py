@@ -62,7 +62,7 @@ class _ComparisonPage(ReportReader):
 
 class _ReportPage(ListPage):
     def __init__(self, app: App, runs: Sequence[Run], by: str | None) -> None:
-        from wizard.report.style import LANGUAGES
+        from wizard.report.wording import LANGUAGES
         from wizard.report.writing import FORMATS
 
         super().__init__(app)
