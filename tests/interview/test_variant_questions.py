@@ -26,7 +26,7 @@ def test_there_are_none_unless_asked_for_and_every_offer_is_valid():
     interview = interview_for("stream", SG2042, local=True)
     assert interview.answers["variants"].value == []
     offers = interview.offers("variants")
-    assert offers.keys() == {"levels", "architecture", "profile"}
+    assert offers.keys() == {"levels", "architecture", "compilers", "profile"}
     assert [interview.set("variants", offer.value) for offer in offers.values()] == [None] * 3
 
 

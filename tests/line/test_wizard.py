@@ -14,7 +14,7 @@ def converse(user, *lines, answers=TINY_STREAM):
 
 
 def test_questions_reasons_help_back_and_results(user):
-    done = converse(user, "b", "?2", "2", "lots", "2000000", "b", "", "s", "mine", "r", "")
+    done = converse(user, "/array", "?1", "1", "lots", "2000000", "", "b", "s", "mine", "", "r", "")
     assert done.returncode == 0
     assert "Not taken: 'lots' is not a number" in done.stdout
     assert done.stdout.count("2,000,000 (your answer)") == 2, "going back loses nothing"
@@ -24,24 +24,32 @@ def test_questions_reasons_help_back_and_results(user):
 
 
 def test_an_answer_and_a_variable_are_swept(user):
-    done = converse(user, "b", "w4", "1,2", "2..4", "w", "env.N=1,2", "r", "q")
+    done = converse(user, "/iterations", "w1", "1,2", "2..4", "w", "env.N=1,2", "r", "q")
     assert "Not taken: 1 is too small" in done.stdout
-    assert "Iterations, swept: 2, 3, 4" in done.stdout and "stream: 6 points" in done.stdout
+    assert "stream.iterations: 2, 3, 4" in done.stdout and "stream: 6 points" in done.stdout
 
 
 def test_a_bad_answer_in_the_file_leads_to_its_page(user):
-    done = converse(user, "array_size=auto", "r", "q", answers=TINY_STREAM.replace("1000000", "-5"))
+    done = converse(user, "stream.array_size=auto", "r", "q", answers=TINY_STREAM.replace("1000000", "-5"))
     assert done.stdout.index("Problem: -5 is too small") < done.stdout.index("== Review ==")
     assert user.json("runs")["runs"] == []
 
 
 def test_loads_and_variants_can_be_chosen(user):
-    variant = ["2", "new", "mine", "", "-O1", "", "", "", "", ""]
-    done = converse(user, "l", "1", "idle, io+cpu", "v", *variant, "s", "mine", "q")
+    variant = ["2", "new", "mine", "", "-O1", "", "", "", "", "", ""]
+    done = converse(user, "l", "1", "idle, io+cpu", "v", *variant, "s", "mine", "Under load", "q")
     assert done.returncode == 0
     answers = user.json("--answers", "mine", "--dry-run")["answers"]
     assert answers["loads"]["value"] == ["idle", "cpu+io"]
     assert answers["variants"]["value"] == [{"name": "mine", "cflags": "-O1"}]
+    assert "Under load" in user.run("profiles").stdout
+
+
+def test_a_goal_leads_to_a_plan_whose_lines_open(user):
+    lines = ["", "x", "3", "b", "5", "sleep 0.1", "2", "mine", "", "q", ""]
+    said = user.run("--plain", input="\n".join(lines)).stdout
+    assert "Type a number from 1 to" in said and "What differs between the two?" in said
+    assert "Label: mine." in said and "Command: sleep 0.1" in said.partition("== Review ==")[2]
 
 
 def test_input_that_ends_early_starts_nothing(user):

@@ -121,6 +121,12 @@ def _validate(records: Variants, setup: Setup) -> str | None:
     return None
 
 
+def _set_has_sides(name: str, setup: Setup) -> str | None:
+    if name == "compilers" and setup.host.is_live and len(setup.machine.compilers) < 2:
+        return f"{variant_set(name, setup).reason}; install another, such as clang, or compare flags"
+    return None
+
+
 def _offers(setup: Setup) -> Mapping[str, Suggestion[Variants]]:
     return {name: variant_set(name, setup) for name in SET_NAMES if name != "none"}
 
@@ -139,7 +145,8 @@ VARIANT_SET = CommonQuestion(
     "Ready-made variants",
     "A set of variants that is worked out on the machine that runs it, so a profile suits any board.",
     Choice(SET_NAMES),
-    always("none", "one build of each suite"),
+    always("none", "one build of each suite, with its own flags"),
+    _set_has_sides,
 )
 VARIANTS = CommonQuestion(
     "variants",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -16,6 +17,7 @@ SET_NAMES = {
     "none": "each suite's own flags",
     "levels": "-O2 against -O3",
     "architecture": "-O2, -O3, and each instruction set that this CPU and compiler share",
+    "compilers": "each C compiler that is installed",
     "profile": "-O2 beside a build for gprof",
 }
 _LEVELS: list[_Candidate] = [("o2", ["-O2"]), ("o3", ["-O3"])]
@@ -24,6 +26,8 @@ _LEVELS: list[_Candidate] = [("o2", ["-O2"]), ("o3", ["-O3"])]
 def variant_set(name: str, setup: Setup) -> Suggestion[Variants]:
     if name == "none":
         return Suggestion([], "each suite is built once, with its own flags")
+    if name == "compilers":
+        return _each_compiler(setup)
     if name == "profile":
         plain = {"name": "o2", "cflags": "-O2"}
         if setup.compiler.found and not setup.compiler.accepts("-O2", "-pg"):
@@ -41,6 +45,15 @@ def variant_set(name: str, setup: Setup) -> Suggestion[Variants]:
             refused.append(label)
     left_out = f"; it refuses {', '.join(refused)}" if refused else ""
     return Suggestion(kept, f"the compiler accepts each{left_out}")
+
+
+def _each_compiler(setup: Setup) -> Suggestion[Variants]:
+    names = setup.machine.compilers
+    variants = [
+        {"name": re.sub(r"[^\w.+-]", "-", name, flags=re.ASCII)[-40:].lstrip("._+-"), "cc": name}
+        for name in names
+    ]
+    return Suggestion(variants, f"this machine has {', '.join(names) or 'none'}")
 
 
 def _instruction_sets(setup: Setup) -> Iterator[_Candidate]:

@@ -33,7 +33,7 @@ from wizard.values import replace
 Given = Mapping[str, tuple[object, Origin]]
 COMMON_PAGES = {
     "machine": "Machine",
-    "run": "Run",
+    "run": "Options",
     "loads": "Loads",
     "tuning": "Preparing the machine",
     "variants": "Compiler variants",
@@ -152,10 +152,10 @@ class Interview:
             twin._resolve()
         return twin
 
-    def page(self, name: str) -> list[Answer]:
+    def page(self, name: str, *, unasked_too: bool = False) -> list[Answer]:
         """A swept question is stood for by its sweep."""
         answers = (self.answers.get(PREFIX + key, self.answers[key]) for key in self._pages[name])
-        return [answer for answer in answers if answer.asked]
+        return [answer for answer in answers if answer.asked or unasked_too]
 
     def page_of(self, key: str) -> str:
         return next(name for name, keys in self._pages.items() if key in keys)

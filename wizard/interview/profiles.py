@@ -20,6 +20,7 @@ from wizard.values import frozen
 
 RESOLVED_ANSWERS = "answers.toml"  # in a run folder
 DEFAULT_PROFILE = "quick"
+_LONGEST_SUMMARY = 77  # one line of comment
 
 
 @frozen
@@ -77,9 +78,9 @@ def profile_path(name: str) -> Path:
     return profiles_dir() / f"{name.removesuffix('.toml')}.toml"
 
 
-def save_profile(name: str, interview: Interview) -> Path:
+def save_profile(name: str, interview: Interview, description: str = "") -> Path:
     """A profile that this replaces is kept beside it, as NAME.toml.old."""
-    path, text = profile_path(name), profile_toml(interview)
+    path, text = profile_path(name), profile_toml(interview, description)
     try:
         if path.exists():
             shutil.copy(path, path.with_name(f"{path.name}.old"))
@@ -89,7 +90,18 @@ def save_profile(name: str, interview: Interview) -> Path:
     return path
 
 
-def profile_toml(interview: Interview) -> str:
+def describe_answers(interview: Interview) -> str:
+    """The suites, and what is not as suggested."""
+    changed = (
+        f"{key} {answer.shown}"
+        for key, answer in interview.stated().items()
+        if key not in ("suites", "label") and answer.value != answer.suggestion.value
+    )
+    text = "; ".join([", ".join(interview.suites), *changed])
+    return text if len(text) <= _LONGEST_SUMMARY else text[: _LONGEST_SUMMARY - 3] + "..."
+
+
+def profile_toml(interview: Interview, description: str = "") -> str:
     """Accepted suggestions stay "auto", so that the profile replays rightly on another board."""
     values: dict[str, Any] = {}
     comments = {}
@@ -98,8 +110,9 @@ def profile_toml(interview: Interview) -> str:
         if suggested and (key.startswith("machine.") or not answer.asked):
             continue
         values[key] = "auto" if suggested else answer.value
-        comments[key] = f"{answer.question.title}: {answer.question.help} Takes {answer.question.kind.hint}."
-        if suggested:
-            comments[key] += f"\nWhen saved, auto gave {answer.shown or 'nothing'} ({answer.reason})."
-    heading = f'{", ".join(interview.suites)}\n"auto" means: suggest it on the machine that runs this.'
-    return answers_toml(values, heading, comments)
+        if not suggested:
+            comments[key] = answer.question.title
+    legend = (
+        '"auto" means: suggest it on the machine that runs this. `benchwiz suites NAME` explains the keys.'
+    )
+    return answers_toml(values, f"{description.strip() or describe_answers(interview)}\n{legend}", comments)

@@ -17,6 +17,10 @@ WIDTH = 79
 _SAME_PRESS_SECONDS = 0.02
 
 
+class Quit(Exception):
+    """The user has typed q."""
+
+
 class Console:
     def __init__(self, *, json: bool = False) -> None:
         self._out = sys.stderr if json else sys.stdout
@@ -52,6 +56,9 @@ class Console:
         if not self.is_terminal:
             self.say(line)
         return line
+
+    def agrees(self, question: str) -> bool:
+        return not self.ask(f"{question} [yes]").lower().startswith(("n", "q"))
 
     def receive(self) -> None:
         try:

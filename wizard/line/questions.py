@@ -6,21 +6,32 @@ from collections.abc import Sequence
 from typing import Any
 
 from wizard.interview.interview import Interview, sweep_question
+from wizard.interview.outline import Opening, PlanLine
 from wizard.line.console import Console
 from wizard.model.kinds import ListOf, Records
 from wizard.model.question import Answer
 from wizard.model.sweep import PREFIX
 
 
-def show_page(console: Console, answers: Sequence[Answer], *, by_key: bool = False) -> None:
-    for number, answer in enumerate(answers, 1):
-        title = answer.key.removeprefix(PREFIX) if by_key else answer.question.title
-        if answer.key.startswith(PREFIX) and not by_key:
-            title += ", swept"
-        line = f"{number:2} {title}: {answer.shown or 'none'} ({answer.reason})"
-        console.wrap(line, hang="     ")
-        if answer.problem:
-            console.wrap(f"Problem: {answer.problem}", "     ")
+def show_page(console: Console, lines: Sequence[PlanLine], *, by_key: bool = False) -> None:
+    for number, line in enumerate(lines, 1):
+        text = _opening_text(line) if isinstance(line, Opening) else _answer_text(line, by_key)
+        console.wrap(f"{number:2} {text}", hang="     ")
+        if line.problem:
+            console.wrap(f"Problem: {line.problem}", "     ")
+
+
+def _opening_text(line: Opening) -> str:
+    text = f"{line.title}: {line.value}" if line.value else f"{line.title}..."
+    return f"{text} ({line.about})" if line.about else text
+
+
+def _answer_text(answer: Answer, by_key: bool) -> str:
+    title = answer.key.removeprefix(PREFIX) if by_key else answer.question.title
+    if answer.key.startswith(PREFIX) and not by_key:
+        title += ", swept"
+    reason = answer.reason if answer.asked else "unused with the present answers"
+    return f"{title}: {answer.shown or 'none'} ({reason})"
 
 
 def ask_sweep(console: Console, interview: Interview, key: str) -> None:
@@ -62,9 +73,13 @@ def ask_question(console: Console, interview: Interview, key: str) -> None:
         elif isinstance(kind, Records) and typed.lower() not in (*offers, "auto", "none"):
             console.wrap(f"Not taken: type one of {', '.join([*offers, 'none'])}, or new to make your own")
             continue
-        if not (problem := interview.set(key, raw)):
+        if problem := interview.set(key, raw):
+            console.wrap(f"Not taken: {problem}")
+        elif isinstance(kind, Records) and typed.lower() == "new":
+            answer = interview.answers[key]
+            console.wrap("Type new for another, or press Enter.")
+        else:
             return
-        console.wrap(f"Not taken: {problem}")
 
 
 def _with_record(console: Console, kind: Records, records: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:

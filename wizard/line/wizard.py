@@ -1,14 +1,29 @@
-"""The whole job in line prompts: machine, profile, each suite's questions, review, run."""
+"""The whole job in line prompts: machine, goal, plan, review, run."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from wizard.catalog import SUITES
+from wizard.common.run import LABEL
 from wizard.interview.answer_files import normal_key
+from wizard.interview.goals import default_way
 from wizard.interview.interview import COMMON_PAGES, Interview
-from wizard.interview.profiles import list_profiles, read_answers, save_profile
+from wizard.interview.outline import (
+    EVERYTHING,
+    Opening,
+    PlanLine,
+    find_answers,
+    find_suites,
+    page_title,
+    plan_lines,
+    side_answers,
+)
+from wizard.interview.profiles import describe_answers, profile_path, save_profile
 from wizard.interview.verdicts import drop_blocked, judge_interview
-from wizard.line.console import WIDTH, Console
+from wizard.line.console import WIDTH, Console, Quit
+from wizard.line.goals import ask_goal, load_profile
 from wizard.line.questions import ask_question, ask_sweep, show_page
 from wizard.line.steering import steer
 from wizard.model.errors import BadInput
@@ -16,18 +31,20 @@ from wizard.model.sweep import PREFIX, SWEEP
 from wizard.plan.plan import Plan, make_plan
 from wizard.plan.readiness import judge_plan
 from wizard.probe.neighbours import busy_programs
-from wizard.report.review import review_lines, verdict_lines
+from wizard.report.review import recent_namesake, review_lines, verdict_lines
 from wizard.runner.launch import resume_run, start_run
 from wizard.runner.resuming import resume_request
 from wizard.store.runs import iter_runs, live_run
 
-_REVIEW = "review"
-_SIDE_PAGES = {"l": "loads", "t": "tuning", "v": "variants", "w": SWEEP}
+_GOAL, _PLAN, _REVIEW = "goal", "plan", "review"
+_STAGES = ["machine", _GOAL, _PLAN, _REVIEW]
+_TITLES = {_PLAN: "Plan", _REVIEW: "Review", SWEEP: "What to compare", EVERYTHING: "Answers"}
+_SIDE_PAGES = {"l": "loads", "t": "tuning", "v": "variants", "w": SWEEP, "m": EVERYTHING}
 _HELP = (
-    "Enter goes on. A number changes that answer, ?number explains it, and KEY=VALUE sets any. "
-    "b back, r review, p load a profile, s save as a profile, l loads, t prepare the machine, "
-    "v compiler variants, w the sweep, wnumber sweeps that answer, d show the patches, "
-    "x drop what cannot run, q quit."
+    "Enter goes on. A number changes or opens that line, ?number explains it, KEY=VALUE sets any answer, "
+    "and /words finds one. b back, r review, m every question, p load a profile, s save as a profile, "
+    "l loads, t prepare the machine, v compiler variants, w what to compare, wnumber sweeps that answer, "
+    "d show the patches, x drop what cannot run, q quit."
 )
 _SWEEP_HELP = (
     "Every combination is measured. Type KEY=VALUES, such as sysctl.vm.swappiness=1,60 or "
@@ -35,16 +52,12 @@ _SWEEP_HELP = (
 )
 
 
-class _Quit(Exception):
-    pass
-
-
 def guide(interview: Interview, *, review: bool, json: bool) -> Path | None:
     """Gives the run, or None if the user quit before one started."""
     console = Console(json=json)
     try:
         run = _earlier_run(console, interview) or _Wizard(console, interview, review).start()
-    except _Quit:
+    except Quit:
         return None
     steer(console, run)
     return run
@@ -53,12 +66,12 @@ def guide(interview: Interview, *, review: bool, json: bool) -> Path | None:
 def _earlier_run(console: Console, interview: Interview) -> Path | None:
     host = interview.request.host
     if run := live_run(host.port):
-        return run if _agrees(console, f"Run {run.name} is going. Watch it?") else None
+        return run if console.agrees(f"Run {run.name} is going. Watch it?") else None
     last = next((run for run in iter_runs() if run.port == host.port), None)
     if (
         not last
         or last.status != "interrupted"
-        or not _agrees(console, f"Run {last.id} was cut off. Resume it?")
+        or not console.agrees(f"Run {last.id} was cut off. Resume it?")
     ):
         return None
     allowed, offline = set(interview.request.allowed), interview.request.offline
@@ -72,10 +85,6 @@ def _earlier_run(console: Console, interview: Interview) -> Path | None:
     except BadInput as error:
         console.wrap(f"Cannot resume: {error}")
         return None
-
-
-def _agrees(console: Console, question: str) -> bool:
-    return not console.ask(f"{question} [yes]").lower().startswith(("n", "q"))
 
 
 def _consents(console: Console, plan: Plan) -> list[str]:
@@ -92,7 +101,9 @@ class _Wizard:
     def __init__(self, console: Console, interview: Interview, review: bool) -> None:
         self._console, self._interview = console, interview
         self._page = _REVIEW if review else "machine"
-        self._came_from = "run"  # where a side page leads back to
+        self._way = None if review else default_way()  # that the answers came from
+        self._came_from = _PLAN  # where a side page leads back to
+        self._sought = ""
         self._is_blocked = False  # as the last review found
 
     def start(self) -> Path:
@@ -110,16 +121,18 @@ class _Wizard:
     def _visit(self) -> Path | None:
         """Shows the page, and takes commands until one leads elsewhere or changes it."""
         console, interview = self._console, self._interview
+        if self._page == _GOAL:
+            self._ask_goal()
+            return None
         if self._page == _REVIEW and interview.problems():
-            self._page = interview.page_of(interview.problems()[0].key)
-        title = "Review" if self._page == _REVIEW else COMMON_PAGES.get(self._page, self._page)
-        console.say(f"\n== {title} ==")
+            self._page = _PLAN
+        if self._page not in (*_STAGES, EVERYTHING, *COMMON_PAGES, *interview.suites):  # a suite was dropped
+            self._page = _PLAN
+        console.say(f"\n== {_TITLES.get(self._page) or page_title(self._page)} ==")
         if self._page == _REVIEW:
             self._review()
         else:
-            show_page(console, interview.page(self._page), by_key=self._page == SWEEP)
-        if self._page == "run":
-            console.say("   p profiles, l loads, t prepare the machine, v compiler variants, w sweep")
+            show_page(console, self._lines(), by_key=self._page in (SWEEP, EVERYTHING))
         if self._page == SWEEP:
             console.wrap(_SWEEP_HELP, "   ")
         return self._launch() if self._await_move() else None
@@ -133,6 +146,9 @@ class _Wizard:
         self._console.lines(
             line.text for line in review_lines(plan, readiness, WIDTH, busy_programs(plan.request.host))
         )
+        if number := recent_namesake(plan.request[LABEL]):
+            self._console.wrap(f"Run {number} has the label {plan.request[LABEL]} too.")
+        self._console.say("To name this run, type label=NAME.")
 
     def _await_move(self) -> bool:
         """True if the user wants to start the run."""
@@ -154,31 +170,32 @@ class _Wizard:
     def _obey(self, typed: str) -> bool:
         """True if the page must be shown anew."""
         console, interview, command = self._console, self._interview, typed.lower()
-        answers = [] if self._page == _REVIEW else interview.page(self._page)
-        numbered = {str(number): answer for number, answer in enumerate(answers, 1)}
+        numbered = {str(number): line for number, line in enumerate(self._lines(), 1)}
+        answers = {number: line for number, line in numbered.items() if not isinstance(line, Opening)}
         if command in ("", "b", "back"):
             self._turn(-1 if command else 1)
         elif command in ("r", _REVIEW):
             self._page = _REVIEW
         elif command in _SIDE_PAGES:
-            self._came_from = self._came_from if self._page in _SIDE_PAGES.values() else self._page
-            self._page = _SIDE_PAGES[command]
+            self._open_aside(_SIDE_PAGES[command])
+        elif command.startswith("/"):
+            self._find(command[1:])
         elif command in numbered:
-            ask_question(console, interview, numbered[command].key)
-        elif command.startswith("w") and (answer := numbered.get(command[1:].strip())):
+            self._open(numbered[command])
+        elif command.startswith("w") and (answer := answers.get(command[1:].strip())):
             ask_sweep(console, interview, answer.key.removeprefix(PREFIX))
         elif "=" in typed:
             self._set(*typed.split("=", 1))
         elif command == "p":
-            self._load_profile()
+            if load_profile(console, interview):
+                self._way, self._page = None, _PLAN
         elif command == "x":
             readiness = judge_interview(interview)
             console.wrap(drop_blocked(interview, readiness))
-            self._page = self._page if self._page in (*COMMON_PAGES, *interview.suites) else _REVIEW
         elif command in ("q", "quit"):
-            raise _Quit
+            raise Quit
         else:
-            self._tell(command, {f"?{number}": answer.question.help for number, answer in numbered.items()})
+            self._tell(command, {f"?{number}": answer.question.help for number, answer in answers.items()})
             return False
         return True
 
@@ -186,9 +203,10 @@ class _Wizard:
         console, interview = self._console, self._interview
         if command == "s":
             if name := console.ask("Name of the profile:"):
-                console.wrap(
-                    f"Saved {save_profile(name, interview)}; replay it with: benchwiz --answers {name}"
-                )
+                profile_path(name)  # a bad name is refused before more is asked
+                description = console.ask(f"Description [{describe_answers(interview)}]:")
+                path = save_profile(name, interview, description)
+                console.wrap(f"Saved {path}; replay it with: benchwiz --answers {name}")
         elif command == "d":
             patches = {
                 p["name"]: p["text"]
@@ -203,14 +221,46 @@ class _Wizard:
             console.wrap(helps.get(command.replace(" ", ""), unknown))
 
     def _turn(self, direction: int) -> None:
-        pages = ["machine", "run", *self._interview.suites, _REVIEW]
-        if self._page in pages:
-            self._page = pages[max(0, pages.index(self._page) + direction)]
+        if self._page in _STAGES:
+            self._page = _STAGES[max(0, _STAGES.index(self._page) + direction)]
         else:
-            self._page = self._came_from if self._came_from in pages else "run"
+            self._page = self._came_from
+
+    def _open_aside(self, page: str, sought: str = "") -> None:
+        if self._page in _STAGES:
+            self._came_from = self._page
+        self._page, self._sought = page, sought
+
+    def _open(self, line: PlanLine) -> None:
+        if not isinstance(line, Opening):
+            ask_question(self._console, self._interview, line.key)
+        elif line.page == SUITES.key:
+            ask_question(self._console, self._interview, SUITES.key)
+        else:
+            self._open_aside(line.page)
+
+    def _ask_goal(self) -> None:
+        before = self._way
+        way = ask_goal(self._console, self._interview, before)
+        self._way, self._page = way or before, _PLAN if way else "machine"
+        if way and way is not before and way.asks == SWEEP:
+            self._open_aside(SWEEP)
+        elif way and way is not before and way.asks:
+            ask_question(self._console, self._interview, way.asks)
+
+    def _lines(self) -> Sequence[PlanLine]:
+        interview = self._interview
+        if self._page == _PLAN:
+            return plan_lines(interview)
+        if self._page == SWEEP:
+            return [*interview.page(SWEEP), *side_answers(interview)]
+        if self._page == EVERYTHING:
+            return [answer for page in find_answers(interview, self._sought).values() for answer in page]
+        return [] if self._page == _REVIEW else interview.page(self._page)
 
     def _set(self, key: str, value: str) -> None:
-        if self._page == SWEEP and not key.strip().lower().startswith(PREFIX):
+        is_a_side = normal_key(key) in (answer.key for answer in side_answers(self._interview))
+        if self._page == SWEEP and not is_a_side and not key.strip().lower().startswith(PREFIX):
             key = PREFIX + key.strip()
         if normal_key(key).startswith(PREFIX):
             if problem := self._interview.sweep(normal_key(key).removeprefix(PREFIX), value):
@@ -222,16 +272,15 @@ class _Wizard:
             raise BadInput("no question of the chosen suites has that key")
         if problem := self._interview.set(key, value):
             raise BadInput(f"Not taken: {problem}")
-        if self._page not in (*COMMON_PAGES, *self._interview.suites, _REVIEW):
-            self._page = "run"
 
-    def _load_profile(self) -> None:
-        profiles = {str(number): profile for number, profile in enumerate(list_profiles(), 1)}
-        for number, profile in profiles.items():
-            self._console.wrap(f"{number:>2} {profile.name}: {profile.summary}", hang="     ")
-        if typed := self._console.ask("Number, name or file (Enter for none):"):
-            self._interview.load(read_answers(profiles[typed].path if typed in profiles else typed))
-            self._page = "run"
+    def _find(self, text: str) -> None:
+        if suites := find_suites(self._interview, text):
+            listed = ",".join([*self._interview.suites, suites[0]])
+            self._console.wrap(f"{suites[0]} is not among the suites; to add it, type suites={listed}")
+        if find_answers(self._interview, text):
+            self._open_aside(EVERYTHING, text)
+        elif not suites:
+            raise BadInput("No question has those words; m lists them all.")
 
     def _launch(self) -> Path:
         for word in _consents(self._console, make_plan(self._interview.resolved())):

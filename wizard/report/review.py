@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import shlex
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from wizard.boots.questions import boots_of
@@ -18,6 +21,7 @@ from wizard.plan.readiness import Readiness
 from wizard.report.grouping import grouped
 from wizard.report.verdict import download_words, verdict_details, verdict_sentence
 from wizard.sources.cache import cached
+from wizard.store.runs import iter_runs
 from wizard.text import counted, printable, show_duration
 from wizard.values import frozen
 
@@ -39,6 +43,9 @@ class ReviewLine:
 
 
 _MOST_VALUES = 8
+_MOST_ANSWERS = 6
+_LONGEST_COMMAND = 200
+_RECENT_RUNS = 20
 _BLANK = ReviewLine("")
 
 
@@ -57,6 +64,12 @@ def review_lines(
 ) -> list[ReviewLine]:
     """`busy` names other programs that are using the CPU now."""
     return _wrapped(_lines(plan, readiness, busy), width)
+
+
+def recent_namesake(label: str) -> int | None:
+    """The number of a recent run with that label."""
+    recent = islice(iter_runs(), _RECENT_RUNS) if label else ()
+    return next((run.sequence for run in recent if run.label == label), None)
 
 
 def _wrapped(lines: Iterable[ReviewLine], width: int) -> list[ReviewLine]:
@@ -133,10 +146,34 @@ def _suite_lines(plan: Plan, name: str, readiness: Readiness) -> Iterator[Review
     if len(times) > 1:
         yield ReviewLine(f"  Time: {', '.join(times)}")
     builds = [build for build in plan.builds if build.suite.name == name]
+    if builds and (answers := _main_answers(builds[0])):
+        yield ReviewLine(f"  {answers}")
     for alike in grouped(builds, lambda build: repr(build.setup.source)).values():
         yield from map(ReviewLine, _origin(alike, readiness))
+    if command := _command_line(plan, name):
+        yield ReviewLine(
+            f"  First command: {textwrap.shorten(command, _LONGEST_COMMAND, placeholder=' ...')}"
+        )
     if name in readiness.untried:
         yield ReviewLine(f"  Untried: {readiness.untried[name]}", "warning")
+
+
+def _main_answers(build: Build) -> str:
+    """A suite declares its weightiest questions first."""
+    setup, parts = build.setup, []
+    for question in build.suite.questions:
+        is_swept = question.key_in(setup.suite) in swept(setup.answers)
+        if setup[question] and not is_swept and (not question.when or question.when(setup)):
+            parts.append(f"{question.title}: {question.kind.describe(setup[question])}")
+    return "; ".join(parts[:_MOST_ANSWERS])
+
+
+def _command_line(plan: Plan, name: str) -> str:
+    """That of the first measurement, without the folders."""
+    planned = (each for each in plan.rounds if each.cell.suite.name == name and not each.cell.is_build)
+    steps = [step for each in planned for step in each.steps if step.role == "measure" and not step.skip]
+    words = (word.name if isinstance(word, Path) else str(word) for step in steps[:1] for word in step.argv)
+    return shlex.join(words)
 
 
 def _origin(builds: list[Build], readiness: Readiness) -> Iterator[str]:

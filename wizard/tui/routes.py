@@ -123,6 +123,12 @@ class Routes:
 
         self._app.work("Reading the run", lambda _: load_run(path), show)
 
+    def open_import(self) -> None:
+        self.open_runs()
+
+    def pick_run_to_repeat(self) -> None:
+        self.open_runs()
+
     def open_runs(self) -> None:
         from wizard.tui.pages.runs import RunsPage
 

@@ -38,9 +38,12 @@ def answer_row(answer: Answer, change: Callable[[], None], auto: str = "auto is"
     if answer.key.startswith(PREFIX):
         count, remark = counted(len(answer.value), "value"), f"* swept: {crop(value, _LONGEST_SWEEP)}"
         return replace(row, value=count, remark=remark, style="warn")
+    if answer.origin != "suggested" and answer.value == answer.suggestion.value:
+        return replace(row, remark=answer.suggestion.reason, style="strong")
     if answer.origin != "suggested":
         suggested = f"{shown_value(answer, answer.suggestion.value)}: {answer.suggestion.reason}"
-        return replace(row, remark=f"* {answer.reason}; {auto} {suggested}", style="warn")
+        whose = "preset" if answer.origin == "file" else answer.reason  # by a goal, a profile or a run
+        return replace(row, remark=f"* {whose}; {auto} {suggested}", style="warn")
     return replace(row, style="muted" if answer.value is None else "strong")
 
 
@@ -83,14 +86,24 @@ class Editor:
 
     def _open_menu(self) -> None:
         answer, kind, help_text = self._answer, self._question.kind, self._question.help
-        is_given = answer.origin != "suggested"
+        suggestion = answer.suggestion
+        is_an_option = isinstance(suggestion.value, str) and suggestion.value in kind.options
+        is_given = answer.origin != "suggested" and not (is_an_option and answer.value == suggestion.value)
 
         def row(name: str, value: object, shown: str, remark: str) -> Row:
             mark = radio(value == answer.value if is_given else value is None)
             return Row(name, shown, remark, help_text, mark, "strong", act=partial(self._choose, value))
 
-        rows = [row("auto", None, shown_value(answer, answer.suggestion.value), answer.suggestion.reason)]
-        rows += (row(name, name, "", text) for name, text in kind.options.items())
+        rows = (
+            []
+            if is_an_option
+            else [row("auto", None, shown_value(answer, suggestion.value), suggestion.reason)]
+        )
+        for name, text in kind.options.items():
+            if name == suggestion.value:
+                rows.append(row(name, None, "", f"suggested: {suggestion.reason}"))
+            else:
+                rows.append(row(name, name, "", text))
         for name, offer in self._interview.offers(answer.key).items():
             rows.append(row(name, offer.value, shown_value(answer, offer.value), offer.reason))
         if not isinstance(kind, Choice):

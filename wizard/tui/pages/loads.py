@@ -15,8 +15,8 @@ from wizard.tui.ways import Stages
 
 
 class LoadsPage(QuestionsPage):
-    def __init__(self, flow: Stages, *, is_stage: bool = True) -> None:
-        super().__init__(flow, "loads", is_stage=is_stage)
+    def __init__(self, flow: Stages) -> None:
+        super().__init__(flow, "loads", is_stage=False)
         self._offered = dict(LOADS.kind.options)
 
     @property

@@ -31,7 +31,10 @@ class MachinePage(QuestionsPage):
             *map(self._fact_row, self.answers()),
             Row("Distribution", machine.distribution or "unknown", "", "It decides the install commands."),
             Row(
-                "C compiler", compiler, "", f"Found: {others or 'none'}. Choose one under Options, next page."
+                "C compiler",
+                compiler,
+                "",
+                f"Found: {others or 'none'}. To choose another, press / and type compiler.",
             ),
         ]
 
@@ -54,6 +57,8 @@ class MachinePage(QuestionsPage):
         row = answer_row(answer, self.change, "detected")
         if row.key in self._measured and self._measured[row.key] == answer.value:
             return replace(row, remark="* measured just now")
+        if answer.value is None:
+            return replace(row, remark=f"{row.remark}; if you know it, press Space")
         return row
 
     def _measuring_suite(self) -> Suite | None:

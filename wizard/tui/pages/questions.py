@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from wizard.catalog import load_suite
-from wizard.interview.interview import COMMON_PAGES, sweep_question
+from wizard.interview.interview import sweep_question
+from wizard.interview.outline import page_title
 from wizard.model.errors import BadInput
 from wizard.model.kinds import Integer, Number
 from wizard.model.question import Answer
@@ -24,7 +25,7 @@ class QuestionsPage(ListPage):
     def __init__(self, flow: Stages, name: str, *, is_stage: bool = True) -> None:
         super().__init__(flow.app)
         self.flow, self.interview, self.name = flow, flow.interview, name
-        self.title = COMMON_PAGES.get(name, name)
+        self.title = page_title(name)
         self._is_stage = is_stage
 
     def answers(self) -> Sequence[Answer]:
@@ -50,18 +51,15 @@ class QuestionsPage(ListPage):
 
     def keys(self) -> Sequence[Key]:
         auto = "auto" if any(row.key for row in self.rows) else ""
+        sweep = "sweep" if auto and self.name not in ("machine", SWEEP) else ""
         return [
             Key("enter", "next" if self._is_stage else "done", self._go_on, "Accept this page and go on"),
             Key("space e right", "change", self.act, "Change this row; a digit starts typing a number"),
-            Key("a", auto, self._reset, "Take the suggestion again"),
-            Key(
-                "w",
-                "" if self.name in ("machine", SWEEP) else "sweep",
-                self._sweep,
-                "Sweep this row, or open the sweep",
-            ),
             *self.own_keys(),
             *(self.flow.keys() if self._is_stage else ()),
+            self.flow.find_key(),
+            Key("a", auto, self._reset, "Take the suggestion again"),
+            Key("w", sweep, self._sweep, "Measure at several values of this row; elsewhere: what to compare"),
             *super().keys(),
         ]
 
@@ -72,6 +70,14 @@ class QuestionsPage(ListPage):
         answer = self.interview.answers.get(self.row.key)
         if key.isdecimal() and answer and isinstance(answer.question.kind, (Integer, Number)):
             Editor(self.app, self.interview, answer.key).type().unbound(key)
+        elif (
+            answer and key.isalpha() and len(key) == 1
+        ):  # other letters are commands, so none starts an entry
+            self.app.say(f"To type the {answer.question.title.lower()}, press Space first.", "warn")
+
+    def ask(self, key: str) -> None:
+        self.point_at(key)
+        Editor(self.app, self.interview, key).open()
 
     def change(self) -> None:
         Editor(self.app, self.interview, self.row.key).open()

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from wizard.interview.profiles import profile_path, save_profile
+from wizard.common.run import LABEL
+from wizard.interview.profiles import describe_answers, profile_path, save_profile
 from wizard.interview.verdicts import drop_blocked, judge_interview, verdicts_of
 from wizard.model.errors import BadInput
 from wizard.plan.plan import Plan, make_plan
 from wizard.plan.readiness import Readiness, judge_plan
 from wizard.probe.neighbours import busy_programs
-from wizard.report.review import Tone, review_lines
+from wizard.report.review import Tone, recent_namesake, review_lines
 from wizard.report.verdict import verdict_sentence
 from wizard.store.runs import live_run
 from wizard.text import counted
@@ -21,6 +22,7 @@ from wizard.tui.lines import Line, Span, StyleName, line, wrap
 from wizard.tui.lists import Row
 from wizard.tui.pages.choosing import Menu
 from wizard.tui.pages.consent import ask_consent
+from wizard.tui.pages.editing import Editor
 from wizard.tui.prompts import Confirm, Entry
 from wizard.tui.reader import Reader, verbatim
 from wizard.tui.ways import Stages
@@ -44,6 +46,7 @@ class ReviewPage(Reader):
         self._refusal = ""
         self._busy: Sequence[str] = ()
         self._other_run: str | None = None
+        self._namesake: int | None = None  # a recent run with this label
         self._planned_for: object = None
 
     def shown(self) -> None:
@@ -62,6 +65,9 @@ class ReviewPage(Reader):
             names = ", ".join(self._readiness.droppable)
             way_on = f"x drops {names}" if names else "Enter checks again"
             lines += wrap(f"Cannot start like this; {way_on}.", width, most=1)
+        if self._namesake:
+            warning = f"Run {self._namesake} has the label {self._interview.request[LABEL]} too."
+            lines += wrap(f"{warning} To tell the two apart, press l.", width, "warn", 2)
         return [*lines, line()]
 
     def keys(self) -> Sequence[Key]:
@@ -71,8 +77,10 @@ class ReviewPage(Reader):
             self._enter_key(),
             *([drop] if self._readiness and self._readiness.droppable else []),
             *([view] if self._patches() else []),
-            Key("s", "save profile", self._ask_name, "Save these answers under a name, for --answers NAME"),
+            Key("l", "label", Editor(self.app, self._interview, LABEL.key).type, "Name this run"),
+            Key("s", "save", self._ask_name, "Save these answers as a profile, for --answers NAME"),
             *self._flow.keys(),
+            self._flow.find_key(),
             *super().keys(),
         ]
 
@@ -113,6 +121,7 @@ class ReviewPage(Reader):
         def plan(_: object) -> _Outcome:
             self._busy = busy_programs(self._interview.request.host)
             self._other_run = going.name if (going := live_run(self._interview.request.host.port)) else None
+            self._namesake = recent_namesake(self._interview.request[LABEL])
             if self._interview.problems():
                 return _Outcome(readiness=judge_interview(self._interview))
             try:
@@ -166,9 +175,13 @@ class ReviewPage(Reader):
 
     def _ask_name(self) -> None:
         def save(name: str) -> None:
-            save_profile(name, self._interview)
-            self._flow.mark_saved(name)
-            self.app.say(f"Saved. Replay it with: benchwiz --answers {name}")
+            def described(description: str) -> None:
+                save_profile(name, self._interview, description)
+                self._flow.mark_saved()
+                self.app.say(f"Saved. Replay it with: benchwiz --answers {name}")
+
+            hint = "The list of profiles shows it."
+            self.app.ask(Entry("Description", describe_answers(self._interview), described, hint))
 
         def accept(text: str) -> str | None:
             name = text.strip()
