@@ -27,7 +27,7 @@ def test_there_are_none_unless_asked_for_and_every_offer_is_valid():
     assert interview.answers["variants"].value == []
     offers = interview.offers("variants")
     assert offers.keys() == {"levels", "architecture", "compilers", "profile"}
-    assert [interview.set("variants", offer.value) for offer in offers.values()] == [None] * 3
+    assert [interview.set("variants", offer.value) for offer in offers.values()] == [None] * 4
 
 
 @pytest.mark.parametrize(
