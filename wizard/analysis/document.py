@@ -17,6 +17,8 @@ def run_document(run: Run) -> dict[str, Any]:
         "format": JSON_FORMAT,
         "id": header.id,
         "label": header.label,
+        "note": header.note,
+        "rerun_of": header.rerun_of,
         "path": run.path,
         "status": run.status,
         "reason": run.reason,
@@ -32,6 +34,9 @@ def run_document(run: Run) -> dict[str, Any]:
         "answers": header.answers,
         "builds": header.builds,
         "steps": [_step(step) for step in run.steps],
+        "superseded": [
+            {**_step(step), "metrics": step.metrics, "verdicts": step.verdicts} for step in run.superseded
+        ],
         "metrics": run.metrics,
         "verdicts": run.verdicts,
         "findings": run.findings,

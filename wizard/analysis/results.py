@@ -39,6 +39,10 @@ def load_run(path: Path) -> Run:
         *(finding for result in results for finding in result.findings),
         *conclusions.findings,
     ]
+    if state.earlier or state.first_repeats:
+        from wizard.analysis.redoing import redo_findings  # few runs need it
+
+        findings += redo_findings(state)
     return Run(
         header,
         path,
@@ -52,6 +56,7 @@ def load_run(path: Path) -> Run:
         _distinct(findings),
         conclusions.tables,
         state.boots,
+        [attempt for attempts in state.earlier.values() for attempt in attempts],
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from wizard.cli.front_ends import add_terminal_arguments, open_screens, wants_lines
+from wizard.cli.named_runs import named_run
 from wizard.store.runs import find_run, only_live_run
 
 
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    path = find_run(args.run) if args.run else only_live_run() or find_run("last")
+    path = named_run(args.run) if args.run else only_live_run() or find_run("last")
     if not wants_lines(args):
         return open_screens(args, attach=path)
     from wizard.cli.watching import after_lines

@@ -66,6 +66,8 @@ def _candidates(before: list[str], word: str) -> tuple[bool, Iterable[str]]:
         with_files, values = _values(options[flag], value)
         return with_files, (f"{flag}={text}" for text in values)
     if before and before[-1] in options and options[before[-1]].nargs != 0:
+        if options[before[-1]].dest == "step":
+            return False, _steps(before[1])
         return _values(options[before[-1]], word)
     if word.startswith("-"):
         return False, (flag for flag in options if flag.startswith("--"))
@@ -73,6 +75,8 @@ def _candidates(before: list[str], word: str) -> tuple[bool, Iterable[str]]:
         return "add" in before, _suites() if before[1:] else ("list", "download", "add")
     if verb == "suites":
         return ("--check" in before, ()) if before[1:] else (False, _suites())
+    if verb in ("label", "note") and any(not each.startswith("-") for each in before[1:]):
+        return False, ()  # the user's own words come next
     positional = next((action for action in actions if not action.option_strings), None)
     return _values(positional, word) if positional else (False, ())
 
@@ -104,7 +108,18 @@ def _runs() -> list[str]:
     from wizard.store.runs import list_runs
 
     runs = list_runs()
-    return ["last", *(run.label for run in runs if run.label), *(run.id for run in runs)]
+    marked = ["baseline"] if any(run.is_baseline for run in runs) else []
+    return ["last", *marked, *(run.label for run in runs if run.label), *(run.id for run in runs)]
+
+
+def _steps(run: str) -> list[str]:
+    """`run` is the word after the verb."""
+    from wizard.analysis.redoing import why_not_again
+    from wizard.analysis.results import load_run
+    from wizard.store.runs import find_run
+
+    steps = load_run(find_run("last" if run.startswith("-") else run)).steps
+    return [step.id for step in steps if not why_not_again(step)]
 
 
 def _settings(word: str) -> list[str]:

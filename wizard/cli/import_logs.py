@@ -14,18 +14,17 @@ from wizard.analysis.results import load_run
 from wizard.cli.option_forms import NUMBER, matched, parse_numbers
 from wizard.cli.output import print_json, say, say_lines, text_width, warn_of_broken_suites
 from wizard.cli.results import show_run
-from wizard.importer.choices import Choices, Tag
+from wizard.importer.choices import Choices, Tag, machine_fact
 from wizard.importer.contents import Contents, read_files
 from wizard.importer.csv_file import label_value
 from wizard.importer.exports import Exports, keep_runs, unpacked_exports
 from wizard.importer.files import ACCOUNT, account_of, save_logs
 from wizard.importer.listing import listing_lines
-from wizard.interview.machine_questions import QUESTIONS
-from wizard.model.errors import EXIT_DONE, EXIT_FAILED, BadInput, did_you_mean
+from wizard.model.errors import EXIT_DONE, EXIT_FAILED, BadInput
 from wizard.model.kinds import Text
 from wizard.report.terminal_text import one_line, wrap
 from wizard.store.runs import check_run_folder
-from wizard.text import parse_cpus, printable
+from wizard.text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -163,13 +162,4 @@ def _tags(text: str) -> list[Tag]:
 
 def _machine_fact(text: str) -> tuple[str, Any]:
     found = matched("--machine", text, r"(?:machine\.)?(\w+)= *(\S.*)", "arch=riscv64")
-    key, kinds = found[1], {question.key: question.kind for question in QUESTIONS}
-    if key not in kinds:
-        raise BadInput(f"--machine has no key {key}{did_you_mean(key, kinds)}; it has {', '.join(kinds)}")
-    try:
-        value = kinds[key].parse(found[2])
-        if key == "clusters":
-            parse_cpus(value)
-    except ValueError as error:
-        raise BadInput(f"--machine {key}: {error}") from None
-    return key, value
+    return found[1], machine_fact(found[1], found[2], "--machine")

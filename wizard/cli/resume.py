@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from wizard.cli.named_runs import RUN_HELP, named_run
 from wizard.cli.output import say
 from wizard.cli.port import board_from
 from wizard.cli.start import add_launch_arguments
@@ -12,13 +13,11 @@ from wizard.host.files import THIS_MACHINE
 from wizard.model.errors import BadInput
 from wizard.runner.launch import resume_run
 from wizard.runner.resuming import has_lost_steps
-from wizard.store.runs import find_run, read_header, run_status
+from wizard.store.runs import read_header, run_status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "run", metavar="RUN", nargs="?", default="last", help="a folder, id, number, label or last"
-    )
+    parser.add_argument("run", metavar="RUN", nargs="?", default="last", help=RUN_HELP)
     parser.add_argument(
         "--retry", action="store_true", help="also rerun steps that failed or crashed the machine"
     )
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    path = find_run(args.run)
+    path = named_run(args.run)
     if run_status(path)[0] == "complete" and not args.retry and not has_lost_steps(path):
         say("That run is complete, so there is nothing to resume.")
         return conclude(path, args)

@@ -6,6 +6,7 @@ import argparse
 
 from wizard.cli.output import print_json, say, say_columns
 from wizard.model.errors import EXIT_DONE
+from wizard.model.run import RunSummary
 from wizard.store.runs import list_runs, require_listable
 
 
@@ -19,12 +20,19 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"runs": runs})
     elif runs:
-        rows = [
-            (run.id, run.created[11:16], run.status, run.label[:24], " ".join(run.suites)) for run in runs
-        ]
-        say_columns([("Run", "Began", "Status", "Label", "Suites"), *rows])
-        for damaged in (run for run in runs if run.damage):
-            say_columns([(f"Run {damaged.id} has a damaged run.json:", str(damaged.damage))])
+        say_columns(
+            [("Run", "Began", "Status", "Label", "Suites"), *(row for run in runs for row in _rows(run))]
+        )
+        for run in runs:
+            for file, damage in (("run.json", run.damage), ("notes.json", run.notes_damage)):
+                if damage:
+                    say_columns([(f"Run {run.id} has a damaged {file}:", damage)])
     else:
         say("No runs yet. Start one with: benchwiz")
     return EXIT_DONE
+
+
+def _rows(run: RunSummary) -> list[tuple[str, ...]]:
+    suites = " ".join([*run.suites, "(baseline)"] if run.is_baseline else run.suites)
+    first = (run.id, run.created[11:16], run.status, run.label[:24], suites)
+    return [first, ("", "", "", "", f"Note: {run.note}")] if run.note else [first]

@@ -6,12 +6,13 @@ import argparse
 import time
 from pathlib import Path
 
+from wizard.cli.named_runs import named_run
 from wizard.cli.output import say
 from wizard.cli.results import show_run
 from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.model.run import RunStatus
 from wizard.runner.control import send
-from wizard.store.runs import find_run, only_live_run, run_name, run_status
+from wizard.store.runs import only_live_run, run_name, run_status
 from wizard.store.writers import journal_writers
 
 _PATIENCE_SECONDS = 180  # a step's tidy-up and the killing of what ignores it have limits of their own
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    path = find_run(args.run) if args.run else only_live_run()
+    path = named_run(args.run) if args.run else only_live_run()
     if path is None:
         raise BadInput("no run of yours is going; benchwiz runs lists the others")
     status = _stop(path)

@@ -8,11 +8,13 @@ from typing import Any
 from wizard.importer.harvest import Found
 from wizard.importer.parts import KEPT_APART
 from wizard.importer.reading import identity, results_in
-from wizard.model.errors import BadInput
+from wizard.interview.machine_questions import QUESTIONS
+from wizard.model.errors import BadInput, did_you_mean
 from wizard.model.findings import Finding
 from wizard.model.parsed import with_parsed
 from wizard.model.results import Result
 from wizard.model.step import Label
+from wizard.text import parse_cpus
 from wizard.values import field, frozen, replace
 
 
@@ -37,6 +39,19 @@ class Choices:
     @property
     def concern_logs(self) -> bool:
         return bool(self.only or self.drop or self.names or self.tags or self.split)
+
+
+def machine_fact(key: str, text: str, called: str = "machine") -> Any:
+    kinds = {question.key: question.kind for question in QUESTIONS}
+    if key not in kinds:
+        raise BadInput(f"{called} has no key {key}{did_you_mean(key, kinds)}; it has {', '.join(kinds)}")
+    try:
+        value = kinds[key].parse(text)
+        if key == "clusters":
+            parse_cpus(value)
+    except ValueError as error:
+        raise BadInput(f"{called} {key}: {error}") from None
+    return value
 
 
 def chosen(logs: Sequence[Found], choices: Choices) -> list[Found]:

@@ -19,6 +19,7 @@ from wizard.sources.archives import unpack_plain
 from wizard.store.adopted import adopt, listed_twin
 from wizard.store.header import HEADER, is_run
 from wizard.store.journal import JOURNAL
+from wizard.store.notes import change_notes
 from wizard.store.paths import DISK_FULL
 from wizard.store.runs import summarise
 from wizard.text import MIB, counted, show_size
@@ -142,7 +143,10 @@ def keep_runs(exports: Exports, label: str, out: Path | None) -> tuple[list[Path
             folder /= part_folder(number, run.label or run.id)
         path = twin or adopt(run.path, label, folder)
         kept_id = summarise(path).id
-        if twin:
+        if twin and run.note and not summarise(twin).note:
+            change_notes(twin, note=run.note)
+            remarks.append(f"This run was already here, as {kept_id}; only its note was added")
+        elif twin:
             remarks.append(f"This run was already here, as {kept_id}; nothing was added")
         elif kept_id != run.id:
             remarks.append(f"Run {run.id} is {kept_id} here, so that it follows this machine's runs")

@@ -60,7 +60,7 @@ def account_of(contents: Contents, choices: Choices, *, may_be_empty: bool = Fal
     """The account that an import would give. Nothing is stored."""
     logs = chosen_logs(contents, choices, may_be_empty=may_be_empty or bool(contents.unread))
     document = account_document(contents, logs)
-    document["machine"], findings = _machine(logs, choices)
+    document["machine"], findings = machine_of_logs(logs, choices)
     document["findings"] = [*contents.harvest.findings, *findings]
     document["bundle_steps"] = sum(len(capture.results) for capture in contents.captures)
     return document
@@ -80,7 +80,7 @@ def part_folder(number: int, name: str) -> str:
     return f"{number}-" + re.sub(r"[^\w.+-]+", "-", name)[:60].strip("-")
 
 
-def _machine(logs: Sequence[Found], choices: Choices) -> tuple[Machine, list[Finding]]:
+def machine_of_logs(logs: Sequence[Found], choices: Choices) -> tuple[Machine, list[Finding]]:
     """Only the chosen logs speak, since a file may hold other machines' too."""
     systems = {id(log.system): log.system for log in logs}.values()
     sources = [("the imported report", system.statements) for system in systems]
@@ -113,7 +113,7 @@ def _save(
     out: Path | None,
 ) -> Path:
     texts: Iterable[str] = map(contents.harvest.text_of, logs)
-    machine, findings = _machine(logs, choices)
+    machine, findings = machine_of_logs(logs, choices)
     header: dict[str, Any] = {"machine": machine, "findings": [*contents.harvest.findings, *findings]}
     if contents.captures:
         capture = merged_capture(contents.captures)

@@ -74,7 +74,7 @@ class Cable:
 
 @frozen
 class RunHeader:
-    """What is fixed when a run starts."""
+    """What is fixed when a run starts. Only its label and its note can be changed."""
 
     id: str
     sequence: int  # orders runs, since board clocks jump
@@ -91,6 +91,8 @@ class RunHeader:
     suites: Sequence[SuiteRecord] = ()
     files: Sequence[str] = ()  # what was imported: the paths as they were given
     cable: Cable | None = None  # how the board was reached, if it was not the machine that ran benchwiz
+    note: str = ""  # the user's own words, on one line
+    rerun_of: str | None = None  # the id of the run whose answers it repeats
 
 
 @frozen
@@ -105,6 +107,30 @@ class RunSummary:
     sequence: int
     damage: str | None = None  # what is wrong with its run.json
     port: str | None = None  # of the board that it measures through a cable
+    note: str = ""
+    rerun_of: str | None = None
+    imported: bool = False
+    is_baseline: bool = False
+    notes_damage: str | None = None  # what is wrong with its notes.json
+
+    @property
+    def name(self) -> str:
+        """Its number and label, which no other run has together."""
+        return f"{self.sequence} {self.label}".rstrip()
+
+    def matches(self, words: str) -> bool:
+        """Whether each of them is in what a list shows of it."""
+        mark = "baseline" if self.is_baseline else ""
+        text = " ".join([self.name, self.status, self.created[:16], mark, *self.suites, self.note]).casefold()
+        return all(word in text for word in words.casefold().split())
+
+
+@frozen
+class Redo:
+    """What is to be measured in a run that has ended."""
+
+    steps: Sequence[str] = ()  # by id: their results give way to new ones
+    repeats: int = 0  # how many more
 
 
 @frozen
@@ -121,6 +147,7 @@ class Run:
     findings: Sequence[Finding] = ()
     tables: Sequence[Table] = ()
     boots: Sequence[Boot] = ()
+    superseded: Sequence[Result] = ()  # earlier attempts at steps that were measured again
 
     @property
     def name(self) -> str:

@@ -22,7 +22,7 @@ from wizard.runner.site import Ended, Execution, Site
 from wizard.runner.tuning import Tuning
 from wizard.runner.worker import GRACE_SECONDS, TIDY_SECONDS
 from wizard.store.files import sync_path
-from wizard.store.logs import log_name, read_log
+from wizard.store.logs import log_name, log_path, read_log
 from wizard.text import show_duration
 from wizard.values import replace
 
@@ -99,7 +99,7 @@ class Executor:
         result = replace(
             self.conditions.labelled(result),
             command=show_command(step),
-            log=log_name(result.id),
+            log=log_name(result.id, len(self._recorder.state.earlier.get(result.id, ())) + 1),
             boot=len(self._recorder.state.boots) or None,
         )
         if absent := self.conditions.failures(result):
@@ -113,7 +113,7 @@ class Executor:
             self._recorder.record("step-finished", result=result)
             return
         try:
-            (self._recorder.run / log_name(result.id)).parent.mkdir(parents=True, exist_ok=True)
+            log_path(self._recorder.run, result).parent.mkdir(parents=True, exist_ok=True)
             execution = site.prepare(cell, step, result, limit)
         except OSError as error:
             if error.errno in DISK_FULL:
@@ -188,7 +188,7 @@ class Executor:
             seconds=round(ended.seconds, 3),
             exit_status=outcome.exit_status,
         )
-        log = self._recorder.run / log_name(result.id)
+        log = log_path(self._recorder.run, result)
         ending: Ending = "timeout" if status == "timeout" else "exit"
         labels, messages = {**result.labels, **step.labels}, health.kernel_messages
         output = Output(read_log(log), result.key, labels, outcome.exit_status, ending, messages)

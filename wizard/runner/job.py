@@ -27,15 +27,17 @@ class Job(NamedTuple):
     build_locks: Sequence[int]  # inherited descriptors
     retry: bool = False
     board: Handover | None = None
+    is_redo: bool = False  # its boots are then tried anew, as with `retry`
 
     def encode(self) -> bytes:
         return json.dumps(to_json(self)).encode()
 
     @classmethod
     def decode(cls, raw: bytes) -> Job:
-        stored, folders, allowed, build_locks, retry, board = json.loads(raw)
+        stored, folders, allowed, build_locks, retry, board, is_redo = json.loads(raw)
         sources = {name: from_json(Source, data) for name, data in stored.items()}
         sources = {
             name: replace(source, path=source.path and Path(source.path)) for name, source in sources.items()
         }
-        return cls(sources, folders, frozenset(allowed), build_locks, retry, board and Handover(*board))
+        handover = board and Handover(*board)
+        return cls(sources, folders, frozenset(allowed), build_locks, retry, handover, is_redo)

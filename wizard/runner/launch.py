@@ -19,7 +19,7 @@ from wizard.interview.interview import Interview
 from wizard.interview.profiles import RESOLVED_ANSWERS, profile_toml
 from wizard.model.codec import to_json
 from wizard.model.errors import BadInput
-from wizard.model.run import Cable
+from wizard.model.run import Cable, Redo
 from wizard.plan.commands import remember_commands
 from wizard.plan.plan import Plan, make_plan
 from wizard.plan.request import Request
@@ -34,6 +34,7 @@ from wizard.runner.undo import replay_left_over
 from wizard.store import runs
 from wizard.store.answers_text import answers_toml
 from wizard.store.files import write_whole
+from wizard.store.header import header_as_stored
 from wizard.store.journal import Journal, open_for_writing
 from wizard.store.logs import log_tail
 from wizard.text import MIB, show_size
@@ -50,7 +51,13 @@ def _silent(_: str) -> None:
     pass
 
 
-def start_run(interview: Interview, progress: Progress = _silent, standby: Standby | None = None) -> Path:
+def start_run(
+    interview: Interview,
+    progress: Progress = _silent,
+    standby: Standby | None = None,
+    *,
+    rerun_of: str | None = None,
+) -> Path:
     """Returns the run's folder as soon as it has started."""
     interview = admitted(interview, progress)
     request = interview.resolved()
@@ -62,6 +69,7 @@ def start_run(interview: Interview, progress: Progress = _silent, standby: Stand
         given=interview.given_values(),
         suites=[suite_record(suite.name) for suite in request.suites],
         cable=_cable_to(request.host),
+        rerun_of=rerun_of,
     )
     with (
         _machine_lock(header.id, request.host, progress) as lock,
@@ -97,22 +105,27 @@ def resume_run(
     offline: bool = False,
     retry: bool = False,
     host: Host = THIS_MACHINE,
+    redo: Redo | None = None,
 ) -> Path:
     """Consent is asked anew: after a reboot, a device's name can mean another disk."""
-    request = resume_request(run, allowed=allowed, offline=offline, host=host)
+    request = resume_request(run, allowed=allowed, offline=offline, host=host, redo=redo)
     _require_room(run)
     with (
         _machine_lock(request.run_id, host, progress) as lock,
         _prepared(request, progress) as (plan, job),
         _journal(run) as journal,
     ):
+        if redo:
+            from wizard.runner.redoing import require_same_programs  # few launches need it
+
+            require_same_programs(run, plan)
         (run / runs.PID_FILE).unlink(missing_ok=True)
-        _note_resuming(run, Journal(journal), plan)
-        _spawn(run, _with_board(job._replace(retry=retry), host), journal, lock)
+        _note_resuming(run, Journal(journal), plan, redo)
+        _spawn(run, _with_board(job._replace(retry=retry, is_redo=bool(redo)), host), journal, lock)
     return run
 
 
-def _note_resuming(run: Path, journal: Journal, plan: Plan) -> None:
+def _note_resuming(run: Path, journal: Journal, plan: Plan, redo: Redo | None) -> None:
     live = LiveRun(run)
     live.refresh()
     measured = {step.suite for step in live.state if step.metrics or step.verdicts}
@@ -123,7 +136,12 @@ def _note_resuming(run: Path, journal: Journal, plan: Plan) -> None:
         if finding.suite in measured:
             journal.append("finding", finding=to_json(finding))
     builds = [old if old.suite in measured else new for old, new in zip(live.header.builds, records)]
-    runs.write_header(run, replace(live.header, builds=builds, cable=_cable_to(plan.request.host)))
+    header = replace(header_as_stored(run), builds=builds, cable=_cable_to(plan.request.host))
+    if redo:
+        from wizard.runner.redoing import note_redo
+
+        header = note_redo(redo, live, journal, header, plan.request)
+    runs.write_header(run, header)
 
 
 def _cable_to(host: Host) -> Cable | None:

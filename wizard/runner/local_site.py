@@ -29,7 +29,7 @@ from wizard.runner.turns import Viewers
 from wizard.runner.undo import Undo
 from wizard.runner.worker import Task, environment, read_exit, start_worker
 from wizard.store.files import has_room
-from wizard.store.logs import log_name
+from wizard.store.logs import log_path
 from wizard.text import MIB
 from wizard.values import replace
 
@@ -91,7 +91,7 @@ class LocalSite:
         return self.folders.replay()
 
     def prepare(self, cell: Cell, step: Step, result: Result, limit: float) -> _Worker:
-        setup, log = cell.setup, self.recorder.run / log_name(result.id)
+        setup, log = cell.setup, log_path(self.recorder.run, result)
         scratch, cpus = step.scratch or setup.scratch, result.cpus
         if setup.static:  # a cross build, whose answers are of the board's folders and CPUs
             scratch, cpus = setup.scratch_in(setup.build_dir.parent), sorted(os.sched_getaffinity(0))
@@ -212,4 +212,4 @@ def _compiler_has_room(env: Mapping[str, str]) -> bool:
 
 
 def profile_folder(run: Path, result: Result) -> Path:
-    return (run / log_name(result.id)).with_suffix(".profile")
+    return log_path(run, result).with_suffix(".profile")

@@ -61,7 +61,8 @@ class Loop:
         self._request, self._suites = request, request.suites
         self._schedule = Schedule(request, lambda build: Path(job.folders[build.id]))
         self._experience = experience_of(request)
-        self._again = {step.id for step in self._state if job.retry and (step.failed or step.crashed)}
+        if job.retry and (failed := [step.id for step in self._state if _is_to_retry(step)]):
+            recorder.record("superseded", steps=failed, sync=True)
         self._build_locks = job.build_locks
         self._effects = VariantEffects(self._schedule.builds)
         self._first_cpus = {
@@ -154,7 +155,7 @@ class Loop:
         done = (
             step for step in steps if (step.status in FINISHED or step.crashed) and step.role != "profile"
         )
-        return {step.key: step for step in done if step.id not in self._again}
+        return {step.key: step for step in done}
 
     def _lacking(self, cell: Cell) -> list[Step]:
         done = self._done(cell)
@@ -177,7 +178,6 @@ class Loop:
         if not self._enter_boot(cell):
             return
         while planned := self._plan(cell, self._lacking(cell)):
-            self._again.difference_update(result.id for _, result in planned)
             if self._sweeper and not self._sweeper.reach(cell, [result for _, result in planned]):
                 continue
             started = time.monotonic()
@@ -228,8 +228,9 @@ class Loop:
         from wizard.runner.profiling import parse_profile, profile_steps  # few runs need it
 
         experience = self._experience[cell.suite.name]
-        for step, result in planned:
-            if result.role == "measure" and self._state.step(result.id).status == "ok":
+        for step, pending in planned:
+            result = self._state.step(pending.id)
+            if result.role == "measure" and result.status == "ok":
                 steps = profile_steps(cell.setup, step, profile_folder(self._recorder.run, result))
                 extra = ((each, replace(cell.pending(each, experience), role="profile")) for each in steps)
                 self._executor.run(cell, extra, parse_profile)
@@ -248,6 +249,10 @@ class Loop:
                     write_whole(self._recorder.run / "exports" / cell.id / name, text)
             except SuiteError as error:
                 self._recorder.note([INTERNAL_ERROR(suite=cell.suite.name, error=str(error))])
+
+
+def _is_to_retry(step: Result) -> bool:
+    return (step.failed or step.crashed) and step.role not in ("build", "profile")
 
 
 def _build_steps(cell: Cell) -> list[Step]:

@@ -14,7 +14,7 @@ from wizard.model.step import Step
 from wizard.runner.counters import counting, read_counters, why_no_counters
 from wizard.runner.recorder import Recorder
 from wizard.runner.timeline import Sampler
-from wizard.store.logs import log_name, read_log
+from wizard.store.logs import log_path, read_log
 from wizard.values import replace
 
 
@@ -23,7 +23,7 @@ class Observer:
         self._recorder = recorder
         self._perf_log = None
         if is_counted(step, setup):
-            self._perf_log = (recorder.run / log_name(result.id)).with_suffix(".perf.log")
+            self._perf_log = log_path(recorder.run, result).with_suffix(".perf.log")
         self._sampler = None
         if setup[TIMELINE]:
             self._sampler = Sampler(watched_machine(), result.cpus, result.expected_seconds)

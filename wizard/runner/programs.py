@@ -97,7 +97,7 @@ def changed_builds(
     changes: dict[str, list[object]] = {}
     findings = []
     for old, new in zip(before, now):
-        if aspects := _changed_aspects(old, new):
+        if aspects := changed_aspects(old, new):
             changes.setdefault(old.suite, []).append(aspects)
             findings.append(_CHANGED_BUILD(aspects=" and ".join(aspects), suite=old.suite))
     digests = {
@@ -106,7 +106,7 @@ def changed_builds(
     return digests, findings
 
 
-def _changed_aspects(old: BuildRecord, new: BuildRecord) -> dict[str, object]:
+def changed_aspects(old: BuildRecord, new: BuildRecord) -> dict[str, object]:
     """Each with what it is now."""
     pairs: dict[str, tuple[object, object]] = {
         "source": (old.source.get("sha256"), new.source.get("sha256")),

@@ -54,6 +54,11 @@ def _kernel_settings(host: Host) -> dict[str, str | None]:
     }
 
 
+def spoilable_facts(host: Host) -> dict[str, Any]:
+    """Those of a Boot."""
+    return {**changeable_facts(host), **_kernel_settings(host)}
+
+
 def _folders_in_use(header: RunHeader) -> dict[str, str]:
     """Named by their answers, since two runs' paths may differ where their mounts do not."""
     folders = {"/": "/", "/tmp": "/tmp"}
@@ -88,9 +93,7 @@ class Recorder:
     def note_machine(self, host: Host, boot_id: str, name: str | None = None) -> None:
         """Once for each boot, or again if a resume in the same boot finds it changed."""
         folders = _folders_in_use(read_header(self.run))
-        facts, settings = host.gather(
-            lambda: ({**changeable_facts(host), **_kernel_settings(host)}, read_settings(host, folders))
-        )
+        facts, settings = host.gather(lambda: (spoilable_facts(host), read_settings(host, folders)))
         boot = Boot(boot_id, {**to_json(facts), RECORD_FACT: write_record(self.run, settings)}, name)
         # A run from before boots were recorded has only its kernel.
         first: Mapping[str, Any] = {} if name else {"kernel": self.state.first_kernel}

@@ -12,8 +12,9 @@ from wizard.catalog import SUITES, require_unchanged
 from wizard.common.run import SCRATCH
 from wizard.host.files import THIS_MACHINE
 from wizard.host.host import Host
+from wizard.interview.repeating import require_repeatable
 from wizard.model.errors import BadInput
-from wizard.model.run import RunHeader
+from wizard.model.run import Redo, RunHeader
 from wizard.plan.commands import require_consent_to_programs
 from wizard.plan.named_programs import words_to_hold
 from wizard.plan.request import Request
@@ -32,7 +33,12 @@ _WRITTEN = (JOURNAL, "runner.log", TRANSCRIPT, "logs", "exports")  # the run's o
 
 
 def resume_request(
-    run: Path, *, allowed: Iterable[str] = (), offline: bool = False, host: Host = THIS_MACHINE
+    run: Path,
+    *,
+    allowed: Iterable[str] = (),
+    offline: bool = False,
+    host: Host = THIS_MACHINE,
+    redo: Redo | None = None,
 ) -> Request:
     """The folder may be someone else's, so it is trusted no more than an answers file."""
     header = read_header(run)
@@ -47,12 +53,25 @@ def resume_request(
         out=run,
         held=words_to_hold(header.answers),
     )
+    if redo:
+        require_repeatable(header, host)
     _require_resumable(run, header, request)
-    require_consent_to_programs(request, f"benchwiz resume {shlex.quote(str(run))}")
+    require_consent_to_programs(request, _command(run, redo))
     request = _with_sources(replace(request, programs="shown", held=frozenset()))
     require_valid_answers(run, request)
+    if redo:
+        from wizard.runner.redoing import request_for  # few launches need it
+
+        request = request_for(redo, run, request)
     make_safe_to_write(run, _WRITTEN)
     return request
+
+
+def _command(run: Path, redo: Redo | None) -> str:
+    if not redo:
+        return f"benchwiz resume {shlex.quote(str(run))}"
+    more = f"--add-repeats {redo.repeats}" if redo.repeats else "(with the same choice of steps)"
+    return f"benchwiz rerun {shlex.quote(str(run))} {more}"
 
 
 def has_lost_steps(run: Path) -> bool:

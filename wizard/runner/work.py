@@ -54,7 +54,7 @@ class Work:
         builder = self._here if setup.static else self.site
         executor = Executor(setup, self._recorder, self._inbox, self.site, builder)
         loop = Loop(self._request, self._job, self._recorder, executor, reboots)
-        self._job = self._job._replace(retry=False, build_locks=())  # for a board's next boot
+        self._job = self._job._replace(retry=False, is_redo=False, build_locks=())  # for a board's next boot
         try:
             loop.run()
         finally:
@@ -66,8 +66,8 @@ class Work:
             return None
         from wizard.runner.reboots import Reboots
 
-        setup = self._request.setup()
-        return Reboots(setup, self._recorder, self.site.host, self._rebooter, retry=self._job.retry)
+        setup, retry = self._request.setup(), self._job.retry or self._job.is_redo
+        return Reboots(setup, self._recorder, self.site.host, self._rebooter, retry=retry)
 
     def close(self) -> None:
         if self._rebooter:

@@ -14,6 +14,7 @@ from wizard.store.confined import read_plain
 from wizard.store.files import sync_path, write_whole
 from wizard.store.header import HEADER
 from wizard.store.journal import JOURNAL
+from wizard.store.notes import NOTES, change_notes, read_notes
 from wizard.store.paths import runs_dir
 from wizard.store.runs import is_passing_file, iter_runs, list_from_elsewhere, new_header, summarise
 
@@ -31,6 +32,8 @@ def adopt(folder: Path, label: str = "", out: Path | None = None) -> Path:
         raise BadInput(f"the run's {HEADER} is damaged, so it cannot take a label; import it without --label")
     if fields is not None and {**fields, **changes} != fields:
         write_whole(folder / HEADER, json.dumps({**fields, **changes}, indent=1) + "\n")
+    if label and read_notes(folder).label is not None:
+        change_notes(folder, label=label)
     for path in list(folder.iterdir()):
         if is_passing_file(path.name) and path.is_file():
             path.unlink()
@@ -71,7 +74,7 @@ def listed_twin(folder: Path, label: str = "") -> Path | None:
 def _holds_all_of(run: Path, folder: Path) -> bool:
     for path in folder.rglob("*"):
         name = str(path.relative_to(folder))
-        if path.is_dir() or name == HEADER or is_passing_file(name):
+        if path.is_dir() or name in (HEADER, NOTES) or is_passing_file(name):
             continue
         if not filecmp.cmp(path, run / name, shallow=False):
             return False

@@ -36,6 +36,8 @@ _FIELDS: Mapping[str, Mapping[str, Test]] = {
     "resuming": {"programs": optional(table_of(is_text))},
     "started": {"boot": is_text, "kernel": is_text},
     "planned": {"group": is_text, "later_seconds": is_number, "steps": list_of(whole(Result))},
+    "superseded": {"steps": list_of(is_text)},
+    "repeats-added": {"before": lambda count: isinstance(count, int)},
     "step-started": {"result": whole(Result)},
     "step-finished": {"result": whole(Result)},
     "machine": {"boot": _is_boot},

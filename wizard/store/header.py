@@ -19,6 +19,7 @@ from wizard.model.sweep import FOLLOWERS, PREFIX
 from wizard.store.confined import read_plain
 from wizard.store.files import write_whole
 from wizard.store.journal import is_being_written, last_event
+from wizard.store.notes import read_notes
 from wizard.store.shapes import Test, flawed_fields, is_text, list_of, table_of, whole
 from wizard.text import MIB
 from wizard.values import frozen, replace
@@ -33,6 +34,13 @@ DAMAGED_RUN = FindingKind(
     "its figures are from the journal, and it cannot be resumed",
     chinese="运行记录已损坏",
 )
+_DAMAGED_NOTES = FindingKind(
+    "damaged-notes",
+    "This run's notes.json is damaged ({damage}), so a later label or a note may be lost",
+    "the measurements are whole, and benchwiz label or note writes it anew",
+    severity="note",
+    chinese="标签和备注文件已损坏",
+)
 
 
 @frozen
@@ -46,6 +54,20 @@ def write_header(run: Path, header: RunHeader) -> None:
 
 
 def read_header(run: Path) -> RunHeader:
+    """With the label and the note that it has now."""
+    header, notes = header_as_stored(run), read_notes(run)
+    if notes.damage:
+        header = replace(header, findings=(*header.findings, _DAMAGED_NOTES(damage=notes.damage)))
+    if notes.label is not None:
+        header = replace(header, label=notes.label)
+        if "label" in header.answers:  # so that a report's answers do not bring the old one back
+            label = {"label": notes.label}
+            header = replace(header, answers={**header.answers, **label}, given={**header.given, **label})
+    return replace(header, note=notes.note) if notes.note else header
+
+
+def header_as_stored(run: Path) -> RunHeader:
+    """For one that is to be written back."""
     stored = read_stored(run)
     header, damage = from_json(RunHeader, stored.fields), stored.damage
     return replace(header, findings=(*header.findings, DAMAGED_RUN(damage=damage))) if damage else header

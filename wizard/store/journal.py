@@ -155,7 +155,7 @@ class JournalReader:
             return
         if _was_changed(line):
             yield from self._damage(f"line {number} has changed since it was written")
-        for step in _steps_in(event):
+        for step in steps_in(event):
             if step.get("log") and not stays_inside(self._run, step["log"]):
                 step["log"] = None
                 yield from self._damage(f"line {number} names a log that is no plain file of this run")
@@ -167,7 +167,7 @@ class JournalReader:
             yield {"event": DAMAGE, "what": what}
 
 
-def _steps_in(event: Event) -> list[dict[str, Any]]:
+def steps_in(event: Event) -> list[dict[str, Any]]:
     if event["event"] in ("step-started", "step-finished"):
         return [event["result"]]
     return list(event["steps"]) if event["event"] == "planned" else []

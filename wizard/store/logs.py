@@ -8,16 +8,22 @@ import zlib
 from pathlib import Path
 
 from wizard.model.errors import BadInput
+from wizard.model.results import Result
 from wizard.text import MIB, printable
 
 TRANSCRIPT = "console.log"  # of a board on a cable
 _TAIL_BYTES = 32 * 1024
 
 
-def log_name(step_id: str) -> str:
-    """Where a step's log goes, relative to the run folder."""
+def log_name(step_id: str, attempt: int = 1) -> str:
+    """Where a step's log goes, relative to the run folder. An earlier attempt keeps its own."""
     cell, _, key = step_id.partition("/")
-    return f"logs/{_file_name(cell)}/{_file_name(key)}.log"
+    again = f"attempt-{attempt}/" if attempt > 1 else ""
+    return f"logs/{_file_name(cell)}/{again}{_file_name(key)}.log"
+
+
+def log_path(run: Path, step: Result) -> Path:
+    return run / (step.log or log_name(step.id))
 
 
 def _file_name(text: str) -> str:

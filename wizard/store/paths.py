@@ -49,6 +49,10 @@ def runs_dir() -> Path:
     return _folder("DATA") / "runs"
 
 
+def baseline_file() -> Path:
+    return _folder("DATA") / "baseline"
+
+
 def profiles_dir() -> Path:
     return _folder("CONFIG") / "profiles"
 

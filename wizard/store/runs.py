@@ -20,9 +20,11 @@ from wizard.store.header import is_run, read_stored
 from wizard.store.header import read_header as read_header
 from wizard.store.header import write_header as write_header
 from wizard.store.journal import is_being_written, last_event
-from wizard.store.paths import explain, runs_dir
+from wizard.store.notes import read_notes
+from wizard.store.paths import baseline_file, explain, runs_dir
 from wizard.store.writers import writes_journal
 
+BASELINE = "baseline"
 PID_FILE = "runner.pid"
 _PASSING_FILES = (PID_FILE, "reserve")
 _PASSING_PREFIXES = ("benchwiz-undo-", ".benchwiz-")  # a list of changes to undo; a file half written
@@ -108,30 +110,70 @@ def runner_pid(run: Path) -> int | None:
 
 
 def summarise(run: Path, listed_as: str = "") -> RunSummary:
-    stored = read_stored(run, listed_as)
-    data, damage = stored.fields, stored.damage
+    return _summary(run, listed_as, baseline_id())
+
+
+def _summary(run: Path, listed_as: str, baseline: str | None) -> RunSummary:
+    stored, notes = read_stored(run, listed_as), read_notes(run)
+    data = stored.fields
     status, pid = run_status(run)
-    suites = data["answers"].get("suites", ())
-    port = (data.get("cable") or {}).get("port")
     return RunSummary(
-        data["id"], run, data["label"], status, pid, data["created"], suites, data["sequence"], damage, port
+        data["id"],
+        run,
+        data["label"] if notes.label is None else notes.label,
+        status,
+        pid,
+        data["created"],
+        data["answers"].get("suites", ()),
+        data["sequence"],
+        stored.damage,
+        port=(data.get("cable") or {}).get("port"),
+        note=notes.note,
+        rerun_of=data.get("rerun_of"),
+        imported=bool(data.get("imported")),
+        is_baseline=data["id"] == baseline,
+        notes_damage=notes.damage,
     )
 
 
-def _listed(name: str) -> RunSummary | None:
-    """None for a run that was moved, or is still being made."""
-    path = runs_dir() / name
+def baseline_id() -> str | None:
+    try:
+        return baseline_file().read_text("ascii", "replace").strip()
+    except OSError:
+        return None
+
+
+def baseline_run() -> RunSummary | None:
+    run_id = baseline_id()
+    return listed_run(run_id) if run_id else None
+
+
+def listed_run(run_id: str) -> RunSummary | None:
+    is_there = any(name == run_id for _, name in _entries())  # a stored id is never made into a path unseen
+    return _listed(runs_dir() / run_id, baseline_id()) if is_there else None
+
+
+def is_listed(run: RunSummary) -> bool:
+    """A copy of a listed run has its id, and is not it."""
+    return os.path.realpath(runs_dir() / run.id) == os.path.realpath(run.path)
+
+
+def _listed(path: Path, baseline: str | None) -> RunSummary | None:
+    """None for a run that was moved or deleted, or is still being made."""
+    name = path.name
     with contextlib.suppress(BadInput, OSError):
         is_link = path.is_symlink()
-        run = summarise(path.parent / path.readlink() if is_link else path, name)
+        run = _summary(path.parent / path.readlink() if is_link else path, name, baseline)
         if run.id == name or not is_link:  # else its --out folder now holds another run
             return run
     return None
 
 
-def iter_runs() -> Iterator[RunSummary]:
-    """Newest first."""
-    return filter(None, (_listed(name) for _, name in _entries()))
+def iter_runs(below: int | None = None) -> Iterator[RunSummary]:
+    """Newest first; all, or those with a lower number."""
+    folder, baseline = runs_dir(), baseline_id()
+    names = (name for number, name in _entries() if below is None or number < below)
+    return filter(None, (_listed(folder / name, baseline) for name in names))
 
 
 def list_runs() -> list[RunSummary]:
@@ -149,7 +191,7 @@ def require_listable() -> None:
 
 
 def find_run(name: str) -> Path:
-    """By folder, id, number, label (the newest with it) or "last"."""
+    """By folder, id, number, label (the newest with it), "last", or "baseline" if no run has that label."""
     if not name.strip():
         raise BadInput("the name of a run is empty; is a shell variable unset?")
     if is_run(Path(name)):
@@ -171,6 +213,10 @@ def find_run(name: str) -> Path:
     if not labels:
         require_listable()
         raise BadInput(f"there is no run {name!r}: nothing has been run yet")
+    if name.lower() == BASELINE:
+        if marked := baseline_run():
+            return marked.path
+        raise BadInput("no run is the baseline; mark one with: benchwiz baseline RUN")
     raise BadInput(f"there is no run {name!r} (benchwiz runs lists them){did_you_mean(name, labels)}")
 
 

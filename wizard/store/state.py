@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from wizard.model.codec import from_json
 from wizard.model.findings import Finding, FindingKind
@@ -16,6 +16,7 @@ from wizard.values import replace
 CRASH_REASON = "suspected crash: the machine went down while this ran"
 FINISHED: tuple[StepStatus, ...] = ("ok", "failed", "timeout", "skipped")
 _MOST_DAMAGE_NAMED = 3
+_KEPT_FOR_AGAIN = ("id", "suite", "key", "title", "role", "cell", "repeat", "labels", "expected_seconds")
 
 _DAMAGED_JOURNAL = FindingKind(
     "damaged-journal",
@@ -32,6 +33,8 @@ class RunState:
         self.started_at: dict[str, float] = {}  # of the running steps
         self.count = self.finished_count = 0
         self.cut_off_ids: set[str] = set()  # steps that an earlier life left unfinished
+        self.earlier: dict[str, list[Result]] = {}  # by step id: the attempts that were superseded
+        self.first_repeats: int | None = None  # how many it had, if more were added
         self.findings: list[Finding] = []
         self.damage: list[str] = []  # what is wrong with the journal
         self.conclusions: Conclusions | None = None
@@ -68,6 +71,12 @@ class RunState:
         if kind == "resuming":  # so that the journal no longer ends in "ended"
             self.status = self.last_time = None
             self._stages.programs = event.get("programs") or {}
+            return None
+        if kind == "superseded":
+            self._supersede(event["steps"])
+            return None
+        if kind == "repeats-added":
+            self.first_repeats = self.first_repeats or event["before"]
             return None
         if kind != "started" and self.last_time is not None:
             self.seconds += event["time"] - self.last_time
@@ -126,11 +135,30 @@ class RunState:
         self.cut_off_ids.update(self.started_at)
         self.started_at, self.loads_on, self.activity = {}, [], None
 
+    def _supersede(self, step_ids: Sequence[str]) -> None:
+        """Each is pending again, and all that was made of its result goes with that."""
+        for step_id in step_ids:
+            group = step_id.partition("/")[0]
+            old = self._groups.get(group, {}).get(step_id)
+            if not old or old.status == "pending" or old.role == "build":  # a build is done again anyway
+                continue
+            if self.started_at.pop(step_id, None) is not None:
+                old = replace(old, status="interrupted")
+            self.earlier.setdefault(step_id, []).append(old)
+            self._put(Result(**{name: getattr(old, name) for name in _KEPT_FOR_AGAIN}))
+            self.later_seconds.pop(group, None)  # so that the group is planned anew
+        gone = set(step_ids)
+        self.findings = [finding for finding in self.findings if finding.step not in gone]
+        self.conclusions = None
+
     def _plan(self, event: Event) -> None:
         """The steps that a group still has to do replace those planned for it before."""
         name = event["group"]
+        # One that is measured again keeps its place, and so the results keep their order.
+        staying = {step["id"] for step in event["steps"] if step["id"] in self.earlier}
         for step in [step for step in self.group(name).values() if step.status == "pending"]:
-            self._tally(self.group(name).pop(step.id), -1)
+            if step.id not in staying:
+                self._tally(self.group(name).pop(step.id), -1)
         self.later_seconds[name] = event["later_seconds"]
         for step in event["steps"]:
             self._put(from_json(Result, step))

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING
 
 from wizard.host.files import THIS_MACHINE
 from wizard.host.host import Host
-from wizard.model.errors import BadInput
-from wizard.model.run import Run
+from wizard.model.run import Redo, Run
 from wizard.tui.app import WizardApp
 from wizard.tui.work import Progress
 
@@ -25,12 +24,10 @@ if TYPE_CHECKING:
 
 def new_interview(like: Run | None = None, *, offline: bool = False, host: Host = THIS_MACHINE) -> Interview:
     from wizard.interview.interview import Interview
+    from wizard.interview.repeating import answers_to_review
     from wizard.probe.machine import detect
 
-    given = {**like.header.given, "suites": like.header.answers["suites"]} if like else {}
-    if like and like.header.cable and not host.is_on_a_cable:
-        command = f"benchwiz --port {like.header.cable.port} --answers {like.header.id} --review"
-        raise BadInput(f"that run measured a board on a cable; repeat it with: {command}")
+    given = answers_to_review(like.header, host) if like else {}
     host.forget()
     return Interview(detect(host), given, offline=offline, host=host, interactive=True)
 
@@ -39,6 +36,10 @@ class Routes:
     def __init__(self, app: WizardApp, *, offline: bool = False, host: Host = THIS_MACHINE) -> None:
         self._app, self._offline, self._host = app, offline, host
         self._standby: Standby | None = None
+        self._repeating: tuple[Interview, Run] | None = None
+
+    def repeated_by(self, interview: Interview) -> Run | None:
+        return self._repeating[1] if self._repeating and self._repeating[0] is interview else None
 
     def measure_clock(self, interview: Interview) -> None:
         """Once a boot. It takes a compiler, so it waits until the first page is up."""
@@ -65,21 +66,27 @@ class Routes:
 
     def open_new_run(self, like: Run | None = None) -> None:
         """From the machine page; or, to repeat a run, from the review of the answers that it was given."""
+
+        def begin(interview: Interview) -> None:
+            self._repeating = (interview, like) if like else None
+            self.open_questions(interview, review=bool(like))
+
         self._app.work(
             "Looking at the machine",
             lambda _: new_interview(like, offline=self._offline, host=self._host),
-            lambda interview: self.open_questions(interview, review=bool(like)),
+            begin,
         )
 
     def start(self, interview: Interview, started: Callable[[Path], None]) -> None:
         def launch(progress: Progress) -> Path:
             from wizard.runner.launch import start_run
 
-            return start_run(interview, progress, self._standby)
+            like = self.repeated_by(interview)
+            return start_run(interview, progress, self._standby, rerun_of=like.header.id if like else None)
 
         self._app.work("Starting", launch, started)
 
-    def resume(self, path: Path, *, retry: bool = False) -> None:
+    def resume(self, path: Path, *, retry: bool = False, redo: Redo | None = None) -> None:
         from wizard.plan.plan import make_plan
         from wizard.runner.launch import resume_run
         from wizard.runner.resuming import resume_request
@@ -88,14 +95,20 @@ class Routes:
         def go(allowed: list[str]) -> None:
             def launch(progress: Progress) -> Path:
                 return resume_run(
-                    path, progress, allowed=allowed, offline=self._offline, retry=retry, host=self._host
+                    path,
+                    progress,
+                    allowed=allowed,
+                    offline=self._offline,
+                    retry=retry,
+                    host=self._host,
+                    redo=redo,
                 )
 
-            self._app.work("Resuming", launch, self.watch_alone)
+            self._app.work("Starting" if redo else "Resuming", launch, self.watch_alone)
 
         self._app.work(
             "Checking needs",
-            lambda _: make_plan(resume_request(path, offline=self._offline, host=self._host)),
+            lambda _: make_plan(resume_request(path, offline=self._offline, host=self._host, redo=redo)),
             lambda plan: ask_consent(self._app, plan.missing, go),
         )
 
@@ -132,8 +145,30 @@ class Routes:
     def open_runs(self) -> None:
         from wizard.tui.pages.runs import RunsPage
 
-        if not self._app.return_to(RunsPage):
+        if self._app.return_to(RunsPage):
+            self._app.page.shown()
+        else:
             self._app.open(RunsPage(self._app, self))
+
+    def leave_deleted_run(self) -> None:
+        """From its results, which are on top."""
+        from wizard.tui.pages.runs import RunsPage
+
+        self._app.farewell = ""
+        if self._app.can_go_back:
+            self._app.back()
+        else:
+            self._app.replace(RunsPage(self._app, self))
+
+    def pick_run_to_repeat(self) -> None:
+        from wizard.tui.pages.run_list import RepeatPage
+
+        self._app.open(RepeatPage(self._app, self))
+
+    def open_import(self) -> None:
+        from wizard.tui.pages.importing import ask_what_to_import
+
+        ask_what_to_import(self._app, self)
 
     def _show_results(self, path: Path) -> None:
         from wizard.analysis.results import load_run

@@ -22,7 +22,7 @@ from wizard.runner.local_site import tells_of_a_full_disk
 from wizard.runner.recorder import Recorder, require_room
 from wizard.runner.site import Ended
 from wizard.runner.worker import Exit
-from wizard.store.logs import log_name
+from wizard.store.logs import log_path
 from wizard.values import frozen
 
 _SPARE_SECONDS = 2  # so that the runner, while it is there, is the one to end a step
@@ -104,7 +104,7 @@ class BoardStep:
         collected = self._collected or self._job.collect()
         if place.recorder.state.activity:
             place.recorder.record("activity", text=None)
-        log = place.recorder.run / log_name(self._result.id)
+        log = log_path(place.recorder.run, self._result)
         log.write_bytes(collected.log)
         if collected.aside:
             log.with_suffix(".side.log").write_bytes(collected.aside)

@@ -1,77 +1,97 @@
-"""Past runs, newest first: open one, pick some to compare, rerun one, or write their report."""
+"""Past runs: open one, pick some to compare or report, and look after them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from wizard.analysis.results import load_run
-from wizard.model.run import Run
-from wizard.store.runs import list_runs
+from wizard.analysis.partners import Partner, partner_of
+from wizard.model.run import RunSummary
 from wizard.tui.keys import Key
-from wizard.tui.lists import ListPage, Row, checkbox
+from wizard.tui.lines import Line, wrap
+from wizard.tui.lists import checkbox
 from wizard.tui.page import App
-from wizard.tui.pages import sharing
-from wizard.tui.pages.progress import STATE_STYLES
+from wizard.tui.pages.run_list import RunList
 from wizard.tui.ways import Ways
 
 
-class RunsPage(ListPage):
+class RunsPage(RunList):
     title = "Past runs"
-    empty = "Nothing has been run yet."
-    most_label_width = 28
 
     def __init__(self, app: App, ways: Ways) -> None:
-        super().__init__(app)
-        self._ways, self._runs = ways, list_runs()
-        self._picked: list[Path] = []
+        super().__init__(app, ways)
+        self._picked_ids: list[str] = []
+        self._partners: dict[str, Partner | None] = {}  # by id, since every drawing asks
 
-    def make_rows(self) -> Sequence[Row]:
-        rows = []
-        for run in self._runs:
-            is_baseline = self._picked[:1] == [run.path]
-            mark = "[B]" if is_baseline else checkbox(run.path in self._picked)
-            remark = f"{run.created[:16].replace('T', ' ')}  {', '.join(run.suites)}"
-            name = f"{run.sequence} {run.label}".rstrip()
-            help_text = "The first run that you pick is the baseline, [B]."
-            if run.damage:
-                remark, help_text = f"damaged  {remark}", f"Its run.json is damaged: {run.damage}."
-            rows.append(Row(name, run.status, remark, help_text, mark, STATE_STYLES.get(run.status, "")))
-        return rows
+    def mark(self, run: RunSummary) -> str:
+        is_first = self._picked_ids[:1] == [run.id] and len(self._picked_ids) > 1
+        return "[B]" if is_first else checkbox(run.id in self._picked_ids)
+
+    def listed(self) -> list[RunSummary]:
+        runs = super().listed()
+        self._partners = {}
+        there = {run.id for run in runs}
+        self._picked_ids = [run_id for run_id in self._picked_ids if run_id in there]
+        return runs
+
+    def note(self, width: int, height: int) -> Sequence[Line]:
+        own = super().note(width, height)
+        return [*own, *wrap(self._what_c_does(), width, "muted", 1)] if len(own) < height else own
 
     def keys(self) -> Sequence[Key]:
-        app, ways = self.app, self._ways
-        new = Key("n", "" if self._runs else "new", ways.open_new_run, "Set up a new run")
+        ways, jobs = self._ways, self._jobs
+        new = Key("n", "" if self._all else "new", ways.open_new_run, "Set up a new run")
+        bring = Key("i", "import", ways.open_import, "Make a run from logs, a report or an export")
         if not self._runs:
-            return [new, *super().keys()]
-        path = self._runs[self.cursor].path
-        chosen = self._picked or [path]
-        report = self._with(chosen, partial(sharing.ask_report, app))
+            return [*([self.filter_key()] if self._all else []), new, bring, *super().keys()]
+        run, chosen, partner = self._runs[self.cursor], self._chosen(), self._partner()
+        compared = [partner.run, *chosen] if partner else chosen
+        reported = compared if partner and partner.is_meant else chosen
         return [
-            Key("enter right", "open", partial(ways.open_run, path), "Show its results, or watch it"),
-            Key("space x", "pick", partial(self._toggle, path), "Pick it for a comparison or a report"),
-            Key("c", "compare", self._with(chosen, partial(sharing.compare, app)), "Compare the picked runs"),
-            Key("w", "report", report, "Report on the picked runs"),
-            Key("r", "rerun", self._with([path], self._rerun), "Review its answers and run it again"),
+            Key("enter right", "open", partial(ways.open_run, run.path), "Show its results, or watch it"),
+            Key("space x", "pick", partial(self._toggle, run), "Pick it to compare, report or delete"),
+            Key(
+                "c",
+                "compare",
+                partial(jobs.compare, compared),
+                "Compare the picked runs, or this and another",
+            ),
+            Key("w", "report", partial(jobs.report, reported), "Report on the picked runs, or on this one"),
+            Key("r", "rerun", partial(jobs.rerun, run.path), "Review its answers and run it again"),
+            jobs.menu_key(run.path, self.keys),
+            bring,
+            self.filter_key(),
+            *jobs.keys(run.path, to_delete=[each.path for each in chosen]),
+            Key(
+                "W", "", partial(jobs.report, chosen), "Report on it without the run that it is compared with"
+            ),
             new,
             *super().keys(),
         ]
 
-    def _toggle(self, path: Path) -> None:
-        if path in self._picked:
-            self._picked.remove(path)
+    def _chosen(self) -> list[RunSummary]:
+        by_id = {run.id: run for run in self._all} if self._picked_ids else {}
+        return [by_id[run_id] for run_id in self._picked_ids] or self._runs[self.cursor : self.cursor + 1]
+
+    def _partner(self) -> Partner | None:
+        chosen = self._chosen()
+        if len(chosen) != 1:
+            return None
+        if chosen[0].id not in self._partners:
+            self._partners[chosen[0].id] = partner_of(chosen[0], self._all, baseline_first=True)
+        return self._partners[chosen[0].id]
+
+    def _what_c_does(self) -> str:
+        chosen = self._chosen()
+        if len(chosen) > 1:
+            return "The first run that you picked, [B], is what the others are compared with."
+        if partner := self._partner():
+            return f"c compares {chosen[0].name} with {partner.run.name}."
+        return ""
+
+    def _toggle(self, run: RunSummary) -> None:
+        if run.id in self._picked_ids:
+            self._picked_ids.remove(run.id)
         else:
-            self._picked.append(path)
+            self._picked_ids.append(run.id)
         self.reload()
-
-    def _with(self, paths: Sequence[Path], then: Callable[[list[Run]], None]) -> Callable[[], None]:
-        return lambda: self.app.work("Reading", lambda _: [load_run(path) for path in paths], then)
-
-    def _rerun(self, runs: list[Run]) -> None:
-        if runs[0].header.imported:
-            self.app.say("It was imported from logs, so it has no answers to run again.", "warn")
-        elif not runs[0].header.answers.get("suites"):
-            self.app.say("Its answers are lost, so it cannot be run again from here.", "warn")
-        else:
-            self._ways.open_new_run(runs[0])

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
+from wizard.analysis.redoing import named_steps, step_ids
 from wizard.model.results import Result
-from wizard.model.run import Run
+from wizard.model.run import Redo, Run
 from wizard.report.text import metric_summary
 from wizard.store.logs import read_log
 from wizard.text import show_duration
@@ -16,8 +17,10 @@ from wizard.tui.lines import Line, Span, line, wrap
 from wizard.tui.lists import ListPage, Row
 from wizard.tui.page import App
 from wizard.tui.pages.progress import STATE_STYLES, step_name, step_state
-from wizard.tui.prompts import Entry
+from wizard.tui.pages.run_jobs import RunJobs
+from wizard.tui.prompts import Confirm, Entry
 from wizard.tui.reader import Reader, verbatim
+from wizard.tui.ways import Ways
 
 _LOG_END_LINES = 10_000  # of a longer log, this many are shown from each end
 _WORST_FIRST = ("crash", "fail", "broken", "timeout", "warn", "skip", "pass")
@@ -74,16 +77,36 @@ class _FilteredPage(ListPage):
 
 
 class StepsPage(_FilteredPage):
-    def __init__(self, app: App, run: Run) -> None:
-        rows = []
-        for step in run.steps:
-            state = step_state(step)
-            summary = step.reason or metric_summary(step)
-            log = partial(open_log, app, run, step)
-            rows.append(
-                Row(step_name(step), state, summary, _facts(step), "", STATE_STYLES.get(state, ""), act=log)
-            )
+    def __init__(self, app: App, ways: Ways, run: Run) -> None:
+        self._ways, self._run = ways, run
+        rows = [self._row(app, step, step_state(step), step.id) for step in run.steps]
+        rows += (self._row(app, step, "superseded", "") for step in run.superseded)
         super().__init__(app, f"Steps of {run.name}", rows)
+
+    def _row(self, app: App, step: Result, state: str, key: str) -> Row:
+        summary, log = step.reason or metric_summary(step), partial(open_log, app, self._run, step)
+        style = STATE_STYLES.get(state, "muted")
+        return Row(step_name(step), state, summary, _facts(step), "", style, act=log, key=key)
+
+    def keys(self) -> Sequence[Key]:
+        log, *others = super().keys()
+        if self._run.header.imported:
+            return [log, *others]
+        redo_all = partial(RunJobs(self.app, self._ways, self.reload).redo, self._run.path)
+        return [
+            log,
+            Key("r", "redo it", self._ask_to_redo, "Measure this step again"),
+            Key("R", "redo bad", redo_all, "Measure the failed or disturbed steps again"),
+            *others,
+        ]
+
+    def _ask_to_redo(self) -> None:
+        if not self.row.key:
+            self.app.say("Choose a step that counts; a superseded attempt is only kept to be read.", "warn")
+            return
+        redo = Redo(step_ids(named_steps(self._run, self.row.key)))
+        start = Key("y", "measure again", partial(self._ways.resume, self._run.path, redo=redo), "")
+        self.app.ask(Confirm(f"Measure {self.row.label} again? The run will say that it was.", start))
 
 
 class VerdictsPage(_FilteredPage):
