@@ -40,7 +40,8 @@ def comparison_document(comparison: Comparison) -> dict[str, Any]:
 
 def _run(run: Run) -> dict[str, Any]:
     members = [member.header.id for member in runs_in(run)]
-    return {"id": run.header.id, "label": run.header.label, "path": run.path, "members": members}
+    header = run.header
+    return {"id": header.id, "label": header.label, "note": header.note, "path": run.path, "members": members}
 
 
 def _row(row: Row) -> dict[str, Any]:

@@ -33,6 +33,7 @@ def _run(run: Run) -> dict[str, Any]:
     return {
         "id": header.id,
         "label": header.label,
+        "note": header.note,
         "path": run.path,
         "created": header.created,
         "status": run.status,

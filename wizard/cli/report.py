@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from wizard.analysis.naming import find_runs
-from wizard.analysis.results import is_partial, load_run
+from wizard.analysis.naming import find_runs, missing_results
+from wizard.analysis.results import load_run
 from wizard.cli.output import print_json, say
 from wizard.cli.results import say_notes
 from wizard.model.errors import EXIT_DONE
-from wizard.model.findings import INCOMPLETE_RUN
 from wizard.report.wording import LANGUAGES
 from wizard.report.writing import FORMATS, report_format, write_report
 
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         report_format(path)
     paths, notes = find_runs(args.runs)
     runs = [load_run(path) for path in paths]
-    notes += [INCOMPLETE_RUN(run=run.name, status=run.status) for run in runs if is_partial(run)]
+    notes += (note for run in runs for note in missing_results(run))
     say_notes(notes)
     for path in args.output:
         write_report(

@@ -42,6 +42,7 @@ PHRASES = {
     "linker flags": "链接选项",
     "Benchmark report: {subject}": "测试报告：{subject}",
     "Written by benchwiz {version}.": "本报告由 benchwiz {version} 生成。",
+    "Note on {run}: {note}": "{run} 的备注：{note}",
     "imported on {when}": "导入于 {when}",
     "started on {when}": "开始于 {when}",
     "took {time}": "用时 {time}",

@@ -57,6 +57,10 @@ def comparison_blocks(
 ) -> Iterator[Block]:
     by = comparison.by
     names = [style.label(by, side.selection[by]) if by else side.name for side in comparison.sides]
+    if not style.document:  # a report has them at its top
+        for run, name in zip(comparison.runs, run_names(comparison.runs)):
+            if run.header.note:
+                yield Paragraph(style.say("Note on {run}: {note}", run=name, note=run.header.note))
     yield Heading(style.say("What differs"), level)
     yield from difference_blocks(comparison.run_differences, run_names(comparison.runs), style)
     yield from difference_blocks(comparison.differences, names, style)

@@ -63,6 +63,8 @@ def _blocks(
 ) -> Iterator[Block]:
     yield Items([_overview(run, name, style) for run, name in zip(runs, names)])
     for run, name in zip(runs, names):
+        if run.header.note:
+            yield Paragraph(style.say("Note on {run}: {note}", run=name, note=run.header.note))
         if is_partial(run):
             caveat = (
                 "{run} has not reached its end ({status}), so this report has only a part of its results."

@@ -128,6 +128,9 @@ def _change_text(figure: Figure, shift: Shift) -> str:
 
 
 def note_blocks(history: History, style: Style) -> Iterator[Block]:
+    for run, name in zip(history.runs, run_names(history.runs)):
+        if run.header.note:
+            yield Paragraph(style.say("Note on {run}: {note}", run=name, note=run.header.note))
     yield from finding_blocks(history.findings, style)
     yield Paragraph(summary(history))
 

@@ -42,7 +42,8 @@ def _headlines(run: Run) -> list[str]:
         state += f" {'in' if run.status == 'complete' else 'after'} {show_duration(run.seconds)}"
     if run.findings:
         state += f", {counted(len(run.findings), 'finding')}"
-    return [f"{run.name}: {state}", run.reason or "", _machine_line(run.header.machine)]
+    note = run.header.note and f"Note: {run.header.note}"
+    return [f"{run.name}: {state}", note, run.reason or "", _machine_line(run.header.machine)]
 
 
 def _machine_line(machine: Machine) -> str:
