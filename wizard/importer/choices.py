@@ -35,6 +35,7 @@ class Choices:
     tags: Sequence[Tag] = ()
     split: bool = False
     machine: Mapping[str, Any] = field(default_factory=dict)  # by the keys of machine.*
+    rest_keeps_label: bool = False  # the run of the logs with no section tag takes the label as it is
 
     @property
     def concern_logs(self) -> bool:

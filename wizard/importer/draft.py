@@ -149,7 +149,8 @@ class ImportDraft:
         if own[_SYSTEM] == self.system_of(log):
             self._choose(tags=tags)
         else:
-            self._choose(tags=tags, split=any(tag.key == _SYSTEM for tag in tags))
+            has_systems = any(tag.key == _SYSTEM for tag in tags)
+            self._choose(tags=tags, split=has_systems, rest_keeps_label=has_systems)
 
     def _choose(self, **changes: Any) -> None:
         if self.exports.runs:

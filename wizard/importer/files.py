@@ -50,7 +50,9 @@ def save_logs(
     for number, (name, own) in enumerate(zip(groups, results), 1):
         run_label, folder = label, out
         if choices.split:
-            run_label = f"{label}-{name}" if label else name
+            is_rest = choices.rest_keeps_label and name == groups[name][0].file
+            if not (label and is_rest):
+                run_label = f"{label}-{name}" if label else name
             folder = out and out / part_folder(number, name)
         runs.append(_save(contents, groups[name], own, choices, run_label, folder))
     return runs

@@ -59,7 +59,7 @@ class ImportPage(_DraftPage):
     def head(self, width: int) -> Sequence[Line]:
         draft = self._draft
         label = draft.label or draft.default_label
-        what = f"One run for each system, as {label}-SYSTEM" if draft.choices.split else f"One run, {label}"
+        what = f"{label}, as one run for each system" if draft.choices.split else f"One run, {label}"
         if draft.logs:
             what += f": {len(draft.logs) - len(draft.choices.drop)} of {counted(len(draft.logs), 'log')}"
         if draft.repeats:

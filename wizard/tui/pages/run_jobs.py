@@ -30,6 +30,10 @@ _IN_THE_MENU = {
     "+": "Add repeats",
     "D": "Delete",
     "i": "Import",
+    "f": "Findings",
+    "l": "Steps and logs",
+    "s": "Split",
+    "p": "Past runs",
 }
 
 
@@ -57,11 +61,11 @@ class RunJobs:
         """For the keys that a narrow key bar has no room for."""
 
         def open_menu() -> None:
-            by_name = {key.name: key for key in page_keys()}
+            by_name = {key.name: key for key in page_keys() if key.name != "f" or key.label}  # f pages a list
             keys = [by_name[name] for name in _IN_THE_MENU if name in by_name]
             self._app.open(_JobMenu(self._app, f"Run {summarise(path).name}", keys))
 
-        return Key("m", "manage", open_menu, "Label, note, baseline, redo, repeats, delete, import")
+        return Key("m", "menu", open_menu, "Label, note, baseline, redo, delete and more")
 
     def compare(self, runs: Sequence[RunSummary]) -> None:
         self._with([run.path for run in runs], partial(sharing.compare, self._app))
@@ -169,4 +173,4 @@ class _JobMenu(Menu):
         super().__init__(app, title, rows)
 
     def keys(self) -> Sequence[Key]:
-        return [*super().keys(), *self._own]
+        return [*self._own, *super().keys()]

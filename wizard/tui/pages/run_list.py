@@ -17,7 +17,7 @@ from wizard.tui.ways import Ways
 
 
 class RunList(ListPage):
-    most_label_width = 28
+    most_label_width = 24
     when_none = "Nothing has been run yet."
 
     def __init__(self, app: App, ways: Ways) -> None:
@@ -83,8 +83,8 @@ def _remark(run: RunSummary) -> str:
         "damaged" if run.damage or run.notes_damage else "",
         run.created[:16].replace("T", " "),
         "BASELINE" if run.is_baseline else "",
-        ", ".join(run.suites),
         f'"{run.note}"' if run.note else "",
+        ", ".join(run.suites),
     ]
     return "  ".join(filter(None, parts))
 
