@@ -21,7 +21,7 @@ ODD_LABEL = "odd $(touch hit) one"
 @pytest.mark.parametrize(
     ("line", "wanted"),
     [
-        ("re", {"resume", "report"}),
+        ("re", {"resume", "report", "rerun"}),
         ("compare --fail", {"--fail-on-regression"}),
         ("--answers realt", {"realtime", "realtime-minute"}),
         ("--set rep", {"repeat="}),

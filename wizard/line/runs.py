@@ -184,7 +184,7 @@ class _Jobs:
         name = self._choose([*choices, "a step by its name"])
         if name in choices:
             self._measure(path, Redo(choices[name]))
-        elif name and (typed := self._console.ask("Its key or id (? lists them):")):
+        elif name and (typed := self._console.ask("Its key or id:")):
             self._measure(path, Redo(step_ids(named_steps(run, typed))))
 
     def _add_repeats(self, path: Path) -> None:

@@ -88,7 +88,7 @@ class RunJobs:
             keys = [
                 Key(
                     "y" if number == 0 else kind[0],
-                    f"{len(steps)} {kind}",
+                    f"redo {len(steps)} {kind}",
                     self._starter(path, Redo(steps)),
                     "",
                 )
