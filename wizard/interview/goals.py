@@ -27,6 +27,7 @@ class Way:
     answers: Mapping[str, Any] = field(default_factory=dict)  # by dotted key
     picks_suites: bool = False  # other suites would answer the goal as well, so they are offered
     asks: str = ""  # the key that only the user can answer, or "sweep"
+    repeats: str | None = None  # the id of the run whose answers these are
 
     def given(self) -> dict[str, Any]:
         shipped = read_answers(shipped_profiles_dir() / f"{self.profile}.toml") if self.profile else {}

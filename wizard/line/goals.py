@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from wizard.common.run import LABEL
 from wizard.interview.goals import QUESTION, Way, all_goals, start_from, would_lose_answers
 from wizard.interview.interview import Interview
 from wizard.interview.profiles import list_profiles, read_answers
+from wizard.interview.repeating import answers_to_review
 from wizard.line.console import Console, Quit
 from wizard.model.errors import BadInput
+from wizard.store.runs import read_header
 
 _KEPT = Way("Keep the present answers")
 _FROM_A_PROFILE = ("Start from a profile", "answers that were saved, or a file")
-_FROM_A_RUN = ("Past runs", "repeat, compare, report or label them; import logs")
+_FROM_A_RUN = ("Repeat an earlier run", "or compare, report, label or delete runs; import logs")
 
 
 def ask_goal(console: Console, interview: Interview, present: Way | None) -> Way | None:
@@ -21,7 +24,7 @@ def ask_goal(console: Console, interview: Interview, present: Way | None) -> Way
     `present` is None where the answers are those of a profile or a run.
     """
     goals = all_goals()
-    choices = [*((goal.title, goal.about) for goal in goals), _FROM_A_PROFILE, _FROM_A_RUN]
+    choices = [*((goal.title, goal.about) for goal in goals), _FROM_A_RUN, _FROM_A_PROFILE]
     usual = next((index for index, goal in enumerate(goals) if present in goal.ways), len(choices))
     if usual == len(choices):
         choices.append((_KEPT.title, ", ".join(interview.suites)))
@@ -31,9 +34,9 @@ def ask_goal(console: Console, interview: Interview, present: Way | None) -> Way
         elif choices[index] is _FROM_A_PROFILE:
             way = _KEPT if load_profile(console, interview) else None
         elif choices[index] is _FROM_A_RUN:
-            way = _KEPT if _load_run(console, interview) else None
+            way = _repeat_a_run(console, interview)
         else:
-            way = _KEPT
+            way = present or _KEPT
         if way:
             return way
     return None
@@ -53,8 +56,16 @@ def load_profile(console: Console, interview: Interview) -> bool:
     return False
 
 
-def _load_run(console: Console, interview: Interview) -> bool:
-    return False
+def _repeat_a_run(console: Console, interview: Interview) -> Way | None:
+    from wizard.line.runs import browse  # it loads the results and comparisons
+
+    request = interview.request
+    path = browse(console, host=request.host, offline=request.offline, allowed=request.allowed)
+    if not path:
+        return None
+    header = read_header(path)
+    start_from(interview, answers_to_review(header, request.host))
+    return Way(header.id, asks=LABEL.key, repeats=header.id)
 
 
 def _ask_way(console: Console, interview: Interview, index: int, present: Way | None) -> Way | None:

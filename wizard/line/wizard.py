@@ -22,13 +22,14 @@ from wizard.interview.outline import (
 )
 from wizard.interview.profiles import describe_answers, profile_path, save_profile
 from wizard.interview.verdicts import drop_blocked, judge_interview
+from wizard.line.consent import ask_consents
 from wizard.line.console import WIDTH, Console, Quit
 from wizard.line.goals import ask_goal, load_profile
 from wizard.line.questions import ask_question, ask_sweep, show_page
 from wizard.line.steering import steer
 from wizard.model.errors import BadInput
 from wizard.model.sweep import PREFIX, SWEEP
-from wizard.plan.plan import Plan, make_plan
+from wizard.plan.plan import make_plan
 from wizard.plan.readiness import judge_plan
 from wizard.probe.neighbours import busy_programs
 from wizard.report.review import recent_namesake, review_lines, verdict_lines
@@ -77,7 +78,7 @@ def _earlier_run(console: Console, interview: Interview) -> Path | None:
     allowed, offline = set(interview.request.allowed), interview.request.offline
     try:
         allowed.update(
-            _consents(
+            ask_consents(
                 console, make_plan(resume_request(last.path, allowed=allowed, offline=offline, host=host))
             )
         )
@@ -85,16 +86,6 @@ def _earlier_run(console: Console, interview: Interview) -> Path | None:
     except BadInput as error:
         console.wrap(f"Cannot resume: {error}")
         return None
-
-
-def _consents(console: Console, plan: Plan) -> list[str]:
-    given = []
-    for need in plan.missing:
-        if need.consent:
-            console.wrap(f"Dangerous: {need.why}")
-            if console.ask(f"To allow it, type {need.consent}:") == need.consent:
-                given.append(need.consent)
-    return given
 
 
 class _Wizard:
@@ -243,9 +234,11 @@ class _Wizard:
         before = self._way
         way = ask_goal(self._console, self._interview, before)
         self._way, self._page = way or before, _PLAN if way else "machine"
-        if way and way is not before and way.asks == SWEEP:
+        if not way or way is before:
+            return
+        if way.asks == SWEEP:
             self._open_aside(SWEEP)
-        elif way and way is not before and way.asks:
+        elif way.asks:
             ask_question(self._console, self._interview, way.asks)
 
     def _lines(self) -> Sequence[PlanLine]:
@@ -283,6 +276,7 @@ class _Wizard:
             raise BadInput("No question has those words; m lists them all.")
 
     def _launch(self) -> Path:
-        for word in _consents(self._console, make_plan(self._interview.resolved())):
+        for word in ask_consents(self._console, make_plan(self._interview.resolved())):
             self._interview.allow(word)
-        return start_run(self._interview, self._console.say)
+        rerun_of = self._way.repeats if self._way else None
+        return start_run(self._interview, self._console.say, rerun_of=rerun_of)

@@ -246,7 +246,9 @@ class Loop:
             outputs = [(each, Output("") if each.role == "test" else self._output(each)) for each in results]
             try:
                 for name, text in cell.suite.exports(cell.setup, outputs):
-                    write_whole(self._recorder.run / "exports" / cell.id / name, text)
+                    path = f"exports/{cell.id}/{name}"
+                    self._recorder.record("exported", path=path)  # so that `delete` knows it for ours
+                    write_whole(self._recorder.run / path, text)
             except SuiteError as error:
                 self._recorder.note([INTERNAL_ERROR(suite=cell.suite.name, error=str(error))])
 

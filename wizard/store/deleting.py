@@ -57,14 +57,21 @@ def delete_run(run: RunSummary) -> list[str]:
 def describe_deletion(run: RunSummary, left: Sequence[str]) -> str:
     if not left:
         return f"Deleted run {run.name}."
-    return f"Deleted run {run.name}. What benchwiz did not make is still in {run.path}: {some_names(left)}"
+    return (
+        f"Deleted run {run.name}. What it has no record of making is still in {run.path}: {some_names(left)}"
+    )
 
 
 def _own_files(run: Path) -> Iterator[str]:
-    cells, logs = set(), set()
+    logs = set()
     for event in JournalReader(run).read():
+        if (
+            event["event"] == "exported"
+            and event["path"].startswith("exports/")
+            and ".." not in event["path"].split("/")
+        ):
+            yield event["path"]
         for step in steps_in(event):
-            cells.add(step["id"].partition("/")[0])
             logs.add(log_name(step["id"]))
             if (step.get("log") or "").startswith("logs/"):
                 logs.add(step["log"])
@@ -73,8 +80,6 @@ def _own_files(run: Path) -> Iterator[str]:
         yield from (log, f"{stem}.side.log", f"{stem}.perf.log")
         yield from _files_in(run, f"{stem}.profile", "*")
     yield from _files_in(run, "logs", "load-*-[0-9]*.log")
-    for cell in cells:
-        yield from _files_in(run, f"exports/{cell}", "*")
     yield from _FILES
     yield from (
         name for name in os.listdir(run) if is_passing_file(name) or fnmatchcase(name, _SYSTEM_RECORD)

@@ -41,6 +41,7 @@ _FIELDS: Mapping[str, Mapping[str, Test]] = {
     "step-started": {"result": whole(Result)},
     "step-finished": {"result": whole(Result)},
     "machine": {"boot": _is_boot},
+    "exported": {"path": is_text},
     "loads": {"on": list_of(is_text)},
     "activity": {"text": optional(is_text)},
     "finding": {"finding": whole(Finding)},

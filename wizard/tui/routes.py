@@ -39,7 +39,13 @@ class Routes:
         self._repeating: tuple[Interview, Run] | None = None
 
     def repeated_by(self, interview: Interview) -> Run | None:
-        return self._repeating[1] if self._repeating and self._repeating[0] is interview else None
+        if not self._repeating or self._repeating[0] is not interview:
+            return None
+        run = self._repeating[1]
+        is_alike = not set(run.header.answers["suites"]).isdisjoint(
+            interview.suites
+        )  # the goal may have changed
+        return run if is_alike else None
 
     def measure_clock(self, interview: Interview) -> None:
         """Once a boot. It takes a compiler, so it waits until the first page is up."""
@@ -135,12 +141,6 @@ class Routes:
                 self._app.open(ResultsPage(self._app, self, run))
 
         self._app.work("Reading the run", lambda _: load_run(path), show)
-
-    def open_import(self) -> None:
-        self.open_runs()
-
-    def pick_run_to_repeat(self) -> None:
-        self.open_runs()
 
     def open_runs(self) -> None:
         from wizard.tui.pages.runs import RunsPage
