@@ -48,7 +48,7 @@ from wizard.model.kinds import (
 )
 from wizard.model.machine import Cache, Cluster, Machine
 from wizard.model.need import Need
-from wizard.model.question import Question, Suggestion, always
+from wizard.model.question import Leeway, Question, Suggestion, always
 from wizard.model.recipes import (
     fastest_cpu,
     fastest_cpus,
@@ -133,6 +133,7 @@ __all__ = [
     "Kind",
     "Label",
     "Labels",
+    "Leeway",
     "ListOf",
     "LogMarks",
     "Machine",

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from wizard.api import GIB, KIB, MIB, Question, Setup, Size, Suggestion, ThreadCount, Threads, show_size
+from wizard.api import (
+    GIB,
+    KIB,
+    MIB,
+    Leeway,
+    Question,
+    Setup,
+    Size,
+    Suggestion,
+    ThreadCount,
+    Threads,
+    show_size,
+)
 
 _SMALLEST = 256 * KIB
 _FIRST_USUAL = 4 * MIB
@@ -66,4 +78,12 @@ DICTIONARY = Question(
     Size(_SMALLEST, GIB),
     _suggest_dictionary,
     validate=_validate_dictionary,
+    shorter=[
+        Leeway(
+            _FIRST_USUAL,
+            "comparability",
+            "the ratings average fewer sizes than others' do",
+            via=[16 * MIB, 8 * MIB],
+        )
+    ],
 )

@@ -17,6 +17,7 @@ from wizard.api import (
     Duration,
     FilePath,
     Integer,
+    Leeway,
     Need,
     Question,
     Setup,
@@ -54,6 +55,8 @@ SAMPLES = Question(
     "How often it is timed. The count is fixed beforehand, since stopping at a low spread flatters a result.",
     Integer(1, 10_000),
     always(10, "enough for a comparison to tell a change from noise"),
+    shorter=[Leeway(4, "precision", "only a larger change can be told from noise")],
+    longer=[Leeway(1000, "precision", "a smaller change can be told from noise")],
 )
 WARMUP = Question(
     "warmup",

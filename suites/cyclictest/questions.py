@@ -13,6 +13,7 @@ from wizard.api import (
     Duration,
     Flag,
     Integer,
+    Leeway,
     Question,
     Setup,
     Suggestion,
@@ -93,6 +94,10 @@ def _suggest_duration(setup: Setup) -> Suggestion[int]:
     return Suggestion(60, "a first look; without PREEMPT_RT, expect peaks under load")
 
 
+def _goes_by_duration(setup: Setup) -> bool:
+    return not setup[LOOPS]
+
+
 def _suggest_lock(setup: Setup) -> Suggestion[bool]:
     if may_lock_memory(setup) is not False:
         return Suggestion(True, "a page fault would count as latency")
@@ -162,6 +167,8 @@ DURATION = Question(
     "How long to measure under each load. The longer, the rarer the peaks that it finds.",
     Duration(1, _MOST_SECONDS),
     _suggest_duration,
+    shorter=[Leeway(5, "coverage", "rare peaks are more easily missed", when=_goes_by_duration)],
+    longer=[Leeway(_MOST_SECONDS, "coverage", "rarer peaks are found", when=_goes_by_duration)],
 )
 PRIORITY = Question(
     "priority",

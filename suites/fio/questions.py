@@ -16,6 +16,7 @@ from wizard.api import (
     Flag,
     Integer,
     Labels,
+    Leeway,
     ListOf,
     Question,
     Setup,
@@ -204,6 +205,7 @@ BLOCK_SIZES = Question(
     "Bytes in one request. Large blocks show bandwidth, and 4K shows IOPS.",
     ListOf(Size(512, 256 * MIB)),
     always([128 * KIB, 512 * KIB, MIB], "large blocks, for bandwidth; add 4K for IOPS"),
+    shorter=[Leeway([MIB], "coverage", "the other block sizes are not measured", via=[[128 * KIB, MIB]])],
 )
 SIZE = Question(
     "size",
@@ -252,6 +254,11 @@ SECONDS = Question(
     "Each test runs for this long, going over the file again if it must.",
     Duration(1, 86400),
     always(30, "long enough to get past short bursts"),
+    shorter=[
+        Leeway(10, "precision", "the rates scatter more"),
+        Leeway(3, "comparability", "a drive's cache may flatter so short a burst"),
+    ],
+    longer=[Leeway(120, "precision", "nearer to the rate that the drive sustains")],
 )
 PAUSE = Question(
     "pause",

@@ -13,6 +13,7 @@ from wizard.api import (
     FilePath,
     Flag,
     Integer,
+    Leeway,
     ListOf,
     Question,
     Setup,
@@ -55,6 +56,8 @@ SUBSET = Question(
         }
     ),
     always("all", "fills every table"),
+    # Its licence allows results of this subset to be published, as it does not those of a few groups.
+    shorter=[Leeway("os", "coverage", "memory latency and arithmetic are not measured")],
 )
 GROUP_CHOICE = Question(
     "groups",
@@ -329,6 +332,7 @@ ENOUGH = Question(
         "longer": Suggestion(50_000, "for a coarse clock or a noisy machine"),
         "fallback": Suggestion(1_000_000, "what lmbench picks when its calibration fails"),
     },
+    longer=[Leeway(50_000, "precision", "longer samples scatter less")],
 )
 QUESTIONS = (
     *(SUBSET, GROUP_CHOICE, DETAIL, COPIES, PLACEMENT, CUSTOM_CPUS, FSDIR, MB, FASTMEM, SLOWFS),

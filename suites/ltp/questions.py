@@ -11,6 +11,7 @@ from wizard.api import (
     Choice,
     Duration,
     Integer,
+    Leeway,
     ListOf,
     NameList,
     Question,
@@ -29,6 +30,7 @@ from .tree import Case, find_tree, given_tree, read_cases, scenario_names
 
 KIRK_START_SECONDS = 0.4
 _MOST_KIRK_SECONDS = 1200
+_SAFE = [name for name in SCENARIOS if about(name).safe]
 
 
 def _present(setup: Setup, wanted: Sequence[str]) -> list[str]:
@@ -52,7 +54,7 @@ def _suggest_scenarios(setup: Setup) -> Suggestion[list[str]]:
 
 def _offer_scenarios(setup: Setup) -> dict[str, Suggestion[list[str]]]:
     sets = {
-        "safe": ([name for name in SCENARIOS if about(name).safe], "all that need no consent"),
+        "safe": (_SAFE, "all that need no consent"),
         "syscalls": (["syscalls"], "every system call; needs --allow ltp"),
         "runltp": (RUNLTP_SET, "runltp's default set; needs --allow ltp"),
     }
@@ -62,6 +64,10 @@ def _offer_scenarios(setup: Setup) -> dict[str, Suggestion[list[str]]]:
         for title, (names, why) in present.items()
         if names
     }
+
+
+def _has_all_safe_ones(setup: Setup) -> bool:
+    return bool(setup.machine.is_root) and _present(setup, _SAFE) == _SAFE
 
 
 def _check_scenarios(names: list[str], setup: Setup) -> str | None:
@@ -84,6 +90,7 @@ SCENARIO_FILES: Question[list[str]] = Question(
     _suggest_scenarios,
     _check_scenarios,
     offers=_offer_scenarios,
+    longer=[Leeway(_SAFE, "coverage", "all scenarios that need no consent run", when=_has_all_safe_ones)],
 )
 
 

@@ -10,6 +10,7 @@ from wizard.api import (
     MIB,
     Done,
     Integer,
+    Leeway,
     Question,
     Setup,
     Size,
@@ -85,6 +86,7 @@ POINTS = Question(
     "More sizes place the edge of each cache more finely, and take longer.",
     Integer(1, 8),
     always(2, "finds sizes such as 48 KiB and 1.5 MiB too"),
+    shorter=[Leeway(1, "coverage", "the edges of the caches are placed more coarsely")],
 )
 MILLISECONDS = Question(
     "milliseconds",
@@ -92,6 +94,8 @@ MILLISECONDS = Question(
     "Spread over three passes of the whole curve. The best half-millisecond sample counts.",
     Integer(3, 60_000),
     always(90, "enough samples for some to be undisturbed"),
+    shorter=[Leeway(15, "precision", "fewer samples are undisturbed")],
+    longer=[Leeway(900, "precision", "more samples are undisturbed")],
 )
 
 

@@ -11,6 +11,7 @@ from wizard.api import (
     Compilation,
     Done,
     Integer,
+    Leeway,
     ListOf,
     Question,
     Setup,
@@ -45,6 +46,8 @@ MILLISECONDS = Question(
     "Each sweep is repeated for this long, and the best time for each count is kept.",
     Integer(5, 600_000),
     always(500, "several rounds of each sweep"),
+    shorter=[Leeway(50, "precision", "the best of fewer rounds scatters more")],
+    longer=[Leeway(5000, "precision", "more rounds to take the best of")],
 )
 FILE_BLOCK = Question(
     "file_block",

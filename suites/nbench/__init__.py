@@ -10,6 +10,7 @@ from wizard.api import (
     Conventions,
     Done,
     Duration,
+    Leeway,
     Question,
     Setup,
     Source,
@@ -64,6 +65,8 @@ SECONDS = Question(
     "Each test takes 5 to 30 samples of at least this length.",
     Duration(1, 600),
     always(5, "nbench's own default"),
+    shorter=[Leeway(1, "precision", "shorter samples scatter more")],
+    longer=[Leeway(15, "precision", "longer samples scatter less")],
 )
 
 

@@ -10,6 +10,7 @@ from wizard.api import (
     MIB,
     Done,
     Duration,
+    Leeway,
     ListOf,
     Need,
     Question,
@@ -81,6 +82,14 @@ SIZES = Question(
     ListOf(Size(1, 64 * MIB)),
     always(_BUILT_IN_SIZES, "OpenSSL's own six, as in published tables"),
     validate=_validate_sizes,
+    shorter=[
+        Leeway(
+            [16384],
+            "coverage",
+            "the other block sizes are not measured",
+            via=[[16, 256, 1024, 16384], [16, 1024, 16384], [16, 16384]],
+        )
+    ],
 )
 SECONDS = Question(
     "seconds",
@@ -88,6 +97,8 @@ SECONDS = Question(
     "Wall-clock time spent on each size of each algorithm.",
     Duration(1, 3600),
     always(3, "OpenSSL's own default"),
+    shorter=[Leeway(1, "precision", "the rates scatter more")],
+    longer=[Leeway(10, "precision", "the rates scatter less")],
 )
 PROCESSES = Question(
     "processes",

@@ -10,6 +10,7 @@ from wizard.api import (
     Choices,
     Duration,
     Flag,
+    Leeway,
     ListOf,
     NameList,
     Number,
@@ -29,6 +30,12 @@ _QUICK = ["definitions", "scheduling", "semaphores"]
 
 def _with_time(areas: list[str], what: str) -> Suggestion[list[str]]:
     return Suggestion(areas, f"{what}: about {show_duration(sum(AREAS[name].seconds for name in areas))}")
+
+
+def _quickest(count: int) -> list[str]:
+    """The areas with the most tests for their time."""
+    ranked = sorted(_CONFORMANCE, key=lambda name: AREAS[name].seconds / AREAS[name].tests)
+    return [name for name in _CONFORMANCE if name in ranked[:count]]
 
 
 def area_of(interface: str) -> str | None:
@@ -66,6 +73,15 @@ CHOSEN_AREAS: Question[list[str]] = Question(
         "quick": _with_time(_QUICK, "the areas that sleep least"),
         "all": _with_time(list(AREAS), "the functional tests too"),
     },
+    shorter=[
+        Leeway(
+            _quickest(1),
+            "coverage",
+            "the other areas are not tested, and the pass rate is of these alone",
+            via=[_quickest(count) for count in range(len(_CONFORMANCE) - 1, 1, -1)],
+        )
+    ],
+    longer=[Leeway(list(AREAS), "coverage", "the functional tests run too")],
 )
 
 SKIP: Question[list[str]] = Question(

@@ -13,6 +13,7 @@ from wizard.api import (
     Done,
     Finding,
     Integer,
+    Leeway,
     Question,
     Result,
     Setup,
@@ -96,6 +97,8 @@ MILLISECONDS = Question(
     Integer(10, 2000),
     always(100, "the programs' own default"),
     validate=_validate_milliseconds,
+    shorter=[Leeway(20, "precision", "the figures scatter more")],
+    longer=[Leeway(_LONGEST_32_BIT_MILLISECONDS, "precision", "the figures scatter less")],
 )
 THREADS = Question(
     "threads",

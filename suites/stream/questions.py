@@ -6,6 +6,7 @@ from wizard.api import (
     MIB,
     Flag,
     Integer,
+    Leeway,
     Machine,
     Question,
     Setup,
@@ -120,6 +121,9 @@ ITERATIONS = Question(
     "Values grow 15-fold a pass, so beyond 250 they could not be validated.",
     Integer(2, 250),
     always(10, "STREAM's own default"),
+    shorter=[Leeway(5, "precision", "the best of fewer passes may read a little low")],
+    # Built with floats, the values could not be validated past 32.
+    longer=[Leeway(30, "precision", "more passes to take the best of")],
 )
 LIBC_COPY = Question(
     "libc_copy",

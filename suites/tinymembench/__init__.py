@@ -11,6 +11,7 @@ from wizard.api import (
     Conventions,
     Done,
     Finding,
+    Leeway,
     Need,
     Question,
     Result,
@@ -62,6 +63,7 @@ LENGTH = Question(
     "How often each row is repeated. The program cannot run only some of its rows.",
     Choice({"quick": "2 or 3 repeats; a minute or two", "full": "3 to 10 repeats; 3 to 15 minutes"}),
     always("quick", "the setting of sbc-bench's published results"),
+    longer=[Leeway("full", "precision", "each row is the best of more repeats")],
 )
 
 

@@ -5,17 +5,32 @@ from __future__ import annotations
 import os
 import re
 
-from wizard.api import MIB, Choice, Duration, Flag, Integer, ListOf, Question, Setup, Suggestion, Text, always
+from wizard.api import (
+    MIB,
+    Choice,
+    Duration,
+    Flag,
+    Integer,
+    Leeway,
+    ListOf,
+    Question,
+    Setup,
+    Suggestion,
+    Text,
+    always,
+)
 
 # Drawn once, so that the review shows the seed that runs.
 _FRESH_SEED = 1 + int.from_bytes(os.urandom(3), "big")
+_USUAL_CALLS = 1_000_000
 
 CALLS: Question[int] = Question(
     "calls",
     "System calls",
     "trinity stops after this many calls, or at the time limit if that comes first.",
     Integer(1, 1 << 40),
-    always(1_000_000, "about a thousand of each system call"),
+    always(_USUAL_CALLS, "about a thousand of each system call"),
+    longer=[Leeway(10**10, "coverage", "rarer faults are found")],
 )
 
 DURATION: Question[int] = Question(
@@ -24,6 +39,11 @@ DURATION: Question[int] = Question(
     "trinity has none of its own, so benchwiz interrupts it. It can take a minute to start.",
     Duration(),
     always(600, "a first look; kernel developers run it for hours"),
+    # It would cut short a count of calls that the user gave.
+    shorter=[
+        Leeway(90, "coverage", "fewer calls are tried", when=lambda setup: setup[CALLS] == _USUAL_CALLS)
+    ],
+    longer=[Leeway(7 * 86400, "coverage", "there is time for more calls")],
 )
 
 

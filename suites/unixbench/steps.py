@@ -11,6 +11,7 @@ from wizard.api import (
     Choices,
     Done,
     Integer,
+    Leeway,
     Need,
     Question,
     Setup,
@@ -50,6 +51,7 @@ COPIES = Question(
     "Counts of copies to run at once. Each count takes the same time on any machine.",
     Threads(),
     always([1, "all"], "one copy, then one for each CPU, as UnixBench does"),
+    shorter=[Leeway([1], "coverage", "there is no index of the whole machine")],
 )
 PASSES = Question(
     "passes",
@@ -57,6 +59,7 @@ PASSES = Question(
     "Passes of each 10-second test; longer tests get a third as many. 1 takes about 8 minutes, 10 about 28.",
     Integer(1, 100),
     always(10, "UnixBench's own default, as in published scores"),
+    shorter=[Leeway(1, "precision", "the index scatters more than a published one")],
 )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wizard.cli.front_ends import add_terminal_arguments, announce_loading, open_screens, wants_lines
-from wizard.cli.output import say
+from wizard.cli.output import say, say_lines
 from wizard.cli.port import add_port_arguments, board_from
 from wizard.model.errors import EXIT_DONE, BadInput
 
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--dry-run", action="store_true", help="show answers, steps, needs and time; run and download nothing"
     )
+    add("--check", action="store_true", help="with --dry-run: exit with 2 if the run could not start")
     add(
         "--sysroot",
         metavar="DIR",
@@ -58,6 +59,8 @@ def run(args: argparse.Namespace, typed: Mapping[str, object] | None = None) -> 
     headless = args.dry_run or ((args.answers is not None or typed is not None) and not args.review)
     if args.sysroot and not args.dry_run:
         raise BadInput("--sysroot describes another machine, so it goes only with --dry-run")
+    if args.check and not args.dry_run:
+        raise BadInput("--check goes with --dry-run, as in: benchwiz --answers quick --dry-run --check")
     if not headless and (args.detach or args.save):
         raise BadInput("--detach and --save go with --answers, as in: benchwiz --answers quick --detach")
     if not headless:
@@ -110,9 +113,18 @@ def _replay(args: argparse.Namespace, interview: Interview) -> int:
         from wizard.cli.dry_run import show_plan
         from wizard.plan.plan import make_plan
 
-        show_plan(interview, make_plan(request), as_json=args.json)
+        plan = make_plan(request)
+        show_plan(interview, plan, as_json=args.json)
+        if args.check:
+            plan.require_needs()
         return EXIT_DONE
     from wizard.cli.watching import watch_headless
+    from wizard.interview.admission import admitted
     from wizard.runner.launch import start_run
 
+    interview = admitted(interview, say)  # a compiler that a file names may change the fit
+    if fit := interview.resolved().fit:
+        from wizard.report.budget import budget_lines
+
+        say_lines(budget_lines(fit))
     return watch_headless(start_run(interview, say), args)

@@ -2,10 +2,20 @@
 
 from __future__ import annotations
 
-from wizard.model.kinds import FilePath, Integer, Number, Text
+from wizard.model.kinds import Duration, FilePath, Integer, Number, Text
 from wizard.model.question import CommonQuestion, Suggestion, always
 from wizard.model.setup import SCRATCH_KEY, Setup
 from wizard.text import show_size
+
+
+class _TimeOrNone(Duration):
+    hint = "a time such as 10m or 1h30m, or none"
+
+    def parse(self, raw: object) -> int:
+        return 0 if str(raw).strip().lower() in ("none", "") else super().parse(raw)
+
+    def show(self, value: int) -> str:
+        return super().show(value) if value else "none"
 
 
 def _suggest_scratch(setup: Setup) -> Suggestion[str]:
@@ -40,6 +50,14 @@ REPEAT = CommonQuestion(
     "needs at least 4 a side to call a difference significant.",
     Integer(1, 1000),
     always(1, "the quickest; use 5 for figures that you will compare"),
+)
+BUDGET = CommonQuestion(
+    "budget",
+    "Time budget",
+    "Fits the whole run into this time, builds included, by shortening or lengthening the answers that are "
+    "auto. The review shows what that gave up.",
+    _TimeOrNone(0),
+    always(0, "the run takes as long as its answers need"),
 )
 SCRATCH = CommonQuestion(
     SCRATCH_KEY,

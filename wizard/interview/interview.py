@@ -12,9 +12,9 @@ from wizard.axes.axis import all_axes
 from wizard.axes.variant_questions import CC
 from wizard.catalog import SUITES, all_suites, find_entry, load_suite, name_problem, problem_with
 from wizard.common import tuning
-from wizard.common.run import LABEL, REPEAT, SCRATCH, TIMEOUT_SCALE
+from wizard.common.run import BUDGET, LABEL, REPEAT, SCRATCH, TIMEOUT_SCALE
 from wizard.host.files import THIS_MACHINE
-from wizard.host.host import Host
+from wizard.host.host import UNKNOWN_HOST, Host
 from wizard.interview import machine_questions
 from wizard.interview.answer_files import read_answers
 from wizard.model.errors import BadInput, did_you_mean
@@ -63,6 +63,8 @@ class Interview:
         self.answers: dict[str, Answer] = {}
         self._pages: dict[str, list[str]] = {}
         self._given: dict[str, tuple[object, Origin]] = {}  # the raw value and its origin
+        self._fitted: Mapping[str, Suggestion[Any]] = {}  # what the budget suggests instead
+        self._suite_times: dict[str, Any] = {}  # of the plans that fitting has made; copies share them
         self.load(given or {}, overrides)
 
     @property
@@ -121,7 +123,7 @@ class Interview:
         return problem
 
     def take_machine(self, machine: Machine) -> None:
-        self.detected = machine
+        self.detected, self._suite_times = machine, {}
         self._resolve()
 
     @property
@@ -138,6 +140,7 @@ class Interview:
     def look_again(self) -> None:
         """After a program was installed or the network came up, suggestions and sources may differ."""
         self.request.host.forget()
+        self._suite_times = {}
         self._resolve()
 
     def allow(self, word: str) -> None:
@@ -201,6 +204,26 @@ class Interview:
                 raise BadInput(f"unknown key {key}{_nearest_key(key, every)}")
 
     def _resolve(self) -> None:
+        self._fitted, self.request = {}, replace(self.request, fit=None)
+        self._resolve_answers()
+        # Answers that are only passed on to a board are fitted there.
+        is_passed_on = self.request.host is UNKNOWN_HOST and not self.request.static
+        if self.answers[BUDGET.key].value and not is_passed_on and not self.problems():
+            self._fit_budget()
+
+    def _fit_budget(self) -> None:
+        from wizard.interview.budget.fitting import fit_budget
+
+        try:
+            fit, self._fitted = fit_budget(self.request, self.answers, self._suite_times)
+        except BadInput as error:
+            self.answers[BUDGET.key] = replace(self.answers[BUDGET.key], problem=str(error))
+            return
+        if self._fitted:
+            self._resolve_answers()
+        self.request = replace(self.request, fit=fit)
+
+    def _resolve_answers(self) -> None:
         keys = [key for key in self._given if key.startswith(PREFIX)]
         if keys := [key.removeprefix(PREFIX) for key in keys if not _ends_a_sweep(self._given[key][0])]:
             self._resolve_sweep(keys)
@@ -282,7 +305,8 @@ class Interview:
     ) -> None:
         for question in questions:
             key = question.key_in(setup.suite)
-            self.answers[key] = question.answer(setup, *given.get(key, ("auto", "suggested")))
+            raw, origin = given.get(key, ("auto", "suggested"))
+            self.answers[key] = question.answer(setup, raw, origin, self._fitted.get(key))
             values[key] = self.answers[key].value
             self._pages.setdefault(page, []).append(key)
 
@@ -290,7 +314,7 @@ class Interview:
 def common_questions(suites: Suggestion[list[str]] | None = None) -> Mapping[str, Sequence[Question[Any]]]:
     chooser = replace(SUITES, suggest=lambda _: suites) if suites else SUITES
     pages: dict[str, list[Question[Any]]] = {
-        "run": [chooser, LABEL, REPEAT, CC, SCRATCH, TIMEOUT_SCALE],
+        "run": [chooser, LABEL, REPEAT, BUDGET, CC, SCRATCH, TIMEOUT_SCALE],
         "loads": [],
         "tuning": [*tuning.QUESTIONS],
         "variants": [],

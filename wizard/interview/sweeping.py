@@ -28,7 +28,7 @@ from wizard.axes.sweep_settings import (
 from wizard.axes.sweep_values import Values
 from wizard.axes.variant_questions import CC, VARIANTS
 from wizard.catalog import SUITES
-from wizard.common.run import LABEL, REPEAT, TIMEOUT_SCALE
+from wizard.common.run import BUDGET, LABEL, REPEAT, TIMEOUT_SCALE
 from wizard.common.tuning import UNTIL_STABLE
 from wizard.model.errors import BadInput, did_you_mean
 from wizard.model.question import Answer, CommonQuestion, Origin, Question, Suggestion, always, is_auto
@@ -47,7 +47,8 @@ _OF_THE_WHOLE_RUN = {
     SUITES.key: "list them in suites, and each is run",
     VARIANTS.key: "list them in variants, and each is built and run",
     **dict.fromkeys(
-        (LABEL.key, REPEAT.key, UNTIL_STABLE.key, TIMEOUT_SCALE.key), "it changes nothing that is measured"
+        (LABEL.key, REPEAT.key, BUDGET.key, UNTIL_STABLE.key, TIMEOUT_SCALE.key),
+        "it changes nothing that is measured",
     ),
 }
 

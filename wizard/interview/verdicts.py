@@ -8,6 +8,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from wizard.catalog import SUITES, find_entry, suite_names
+from wizard.common.run import BUDGET
 from wizard.interview.interview import Interview
 from wizard.model.errors import BadInput
 from wizard.model.setup import NO_FOLDER
@@ -121,6 +122,8 @@ def _key(interview: Interview, suites: Sequence[str]) -> str:
 
 def _judge_with(interview: Interview, suites: Sequence[str]) -> Readiness:
     """It changes `interview`."""
+    if list(suites) != interview.suites and interview.answers[BUDGET.key].value:
+        interview.set(BUDGET.key, None)  # it is for the ticked suites, and fitting each other one is slow
     if list(suites) != interview.suites and (problem := interview.set(SUITES.key, list(suites))):
         return Readiness(suites, problems={name: [problem] for name in suites})
     return judge_interview(interview)

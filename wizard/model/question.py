@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from wizard.model.kinds import Kind
@@ -11,12 +11,26 @@ from wizard.values import frozen, replace
 
 T = TypeVar("T")
 Origin = Literal["suggested", "file", "set", "typed"]
+# What a shorter run loses, the cheapest first: figures scatter more; they are no longer like others' figures;
+# something is not measured or not found at all.
+Worth = Literal["precision", "comparability", "coverage"]
 
 
 @frozen
 class Suggestion(Generic[T]):
     value: T
     reason: str
+
+
+@frozen
+class Leeway(Generic[T]):
+    """How far a time budget may move an answer that nobody gave. The figures must stay valid all the way."""
+
+    to: T
+    worth: Worth  # what is lost on the way, or gained
+    effect: str  # the same for the user, such as "rare peaks are more easily missed"
+    via: Sequence[T] = ()  # the values before `to`, in order; default for a whole number: all round ones
+    when: Callable[[Setup], bool] | None = None
 
 
 def is_auto(raw: object) -> bool:
@@ -41,6 +55,9 @@ class Question(Generic[T]):
     when: Callable[[Setup], bool] | None = None  # if false it is not asked, but still has its value
     # Ready-made values for this machine, by name, that a front end offers beside the suggestion.
     offers: Callable[[Setup], Mapping[str, Suggestion[T]]] | None = None
+    # For a time budget; each goes on from where the one before it ends.
+    shorter: Sequence[Leeway[T]] = ()
+    longer: Sequence[Leeway[T]] = ()
 
     # Each question is declared once, so it equals only itself.
     __eq__ = object.__eq__
@@ -58,8 +75,11 @@ class Question(Generic[T]):
         """Its answer among a stored run's, if that has one."""
         return answers.get(self.key_in(suite))
 
-    def answer(self, setup: Setup, raw: object, origin: Origin) -> Answer:
-        suggestion, asked = self.suggest(setup), not self.when or self.when(setup)
+    def answer(
+        self, setup: Setup, raw: object, origin: Origin, fitted: Suggestion[T] | None = None
+    ) -> Answer:
+        """`fitted` is what a time budget suggests instead."""
+        suggestion, asked = fitted or self.suggest(setup), not self.when or self.when(setup)
         suggested = Answer(self.key_in(setup.suite), self, suggestion.value, "suggested", suggestion, asked)
         try:
             answer = (

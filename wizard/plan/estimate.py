@@ -36,8 +36,14 @@ def experience_of(request: Request) -> dict[str, Experience]:
 
 class Estimate:
     def __init__(
-        self, request: Request, builds: Sequence[Build], rounds: Iterable[tuple[Cell, Sequence[Step]]]
+        self,
+        request: Request,
+        builds: Sequence[Build],
+        rounds: Iterable[tuple[Cell, Sequence[Step]]],
+        *,
+        sends_first: bool = True,
     ) -> None:
+        """The first program that is sent over a cable brings along what all share."""
         experience = experience_of(request)
         self._parts: dict[tuple[str, Part], list[Expected]] = defaultdict(list)
         for build in builds:
@@ -47,7 +53,9 @@ class Estimate:
                 self._parts[name, "download"] = [download_time(source, request.machine, experience[name])]
                 self._parts[name, "unpack"].append(unpacking_time(source, request.machine))
             if rate := request.host.bytes_per_second:
-                self._parts[name, "send"].append(_sending_time(build, rate, is_first=build is builds[0]))
+                self._parts[name, "send"].append(
+                    _sending_time(build, rate, is_first=sends_first and build is builds[0])
+                )
         for cell, steps in rounds:
             name = cell.suite.name
             expected = (cell.expected(step, experience[name]) for step in steps)

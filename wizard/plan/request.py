@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from wizard.axes.variant_questions import CC
 from wizard.catalog import SUITES, load_suite
@@ -17,6 +17,9 @@ from wizard.model.source import Source
 from wizard.model.suite import Suite
 from wizard.probe.compiler import ON_BOARD, compiler
 from wizard.values import field, frozen
+
+if TYPE_CHECKING:
+    from wizard.model.budget import Fit
 
 T = TypeVar("T")
 NO_SOURCE = Source("builtin", "")
@@ -37,6 +40,7 @@ class Request:
     # Before the programs that a file names are executed, "show" names them, and "ask" takes consent too.
     programs: Literal["show", "ask", "shown"] = "show"
     held: frozenset[str] = frozenset()  # words of theirs, with which no compiler is probed until then
+    fit: Fit | None = None  # what a time budget did to the answers
 
     def __getitem__(self, question: CommonQuestion[T]) -> T:
         return self.setup()[question]

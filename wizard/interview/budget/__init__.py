@@ -1,0 +1,1 @@
+"""Fits the answers that nobody gave to a time budget. Only a run with a budget loads it."""
