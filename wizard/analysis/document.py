@@ -32,6 +32,7 @@ def run_document(run: Run) -> dict[str, Any]:
         "boots": run.boots,
         "suites": header.suites,
         "answers": header.answers,
+        "budget": header.budget,
         "builds": header.builds,
         "steps": [_step(step) for step in run.steps],
         "superseded": [

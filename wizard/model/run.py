@@ -93,6 +93,7 @@ class RunHeader:
     cable: Cable | None = None  # how the board was reached, if it was not the machine that ran benchwiz
     note: str = ""  # the user's own words, on one line
     rerun_of: str | None = None  # the id of the run whose answers it repeats
+    budget: Mapping[str, Any] | None = None  # what a time budget did; `store.budget.stored_fit` reads it
 
 
 @frozen

@@ -100,6 +100,10 @@ def _lines(plan: Plan, readiness: Readiness, busy: Sequence[str]) -> Iterator[Re
     if boots := boots_of(request.setup()):
         names, waits = ", ".join(boot["name"] for boot in boots), plan.estimate.of(part="reboot").seconds
         yield ReviewLine(f"Boots: {names}. Rebooting and settling take about {show_duration(waits)} of that.")
+    if request.fit:
+        from wizard.report.budget import budget_lines  # few runs need it
+
+        yield from map(ReviewLine, budget_lines(request.fit))
     if busy:
         names = ", ".join(busy)
         yield ReviewLine(f"Busy now: {names}. That would disturb the figures; stop it first.", "warning")

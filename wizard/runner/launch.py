@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import socket
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from wizard.analysis.live import LiveRun
 from wizard.catalog import suite_record
-from wizard.common.run import LABEL
+from wizard.common.run import BUDGET, LABEL
 from wizard.host.files import THIS_MACHINE
 from wizard.host.host import Host
 from wizard.interview.admission import admitted
@@ -59,6 +60,7 @@ def start_run(
     rerun_of: str | None = None,
 ) -> Path:
     """Returns the run's folder as soon as it has started."""
+    started = time.monotonic()
     interview = admitted(interview, progress)
     request = interview.resolved()
     _require_room(runs.check_run_folder(request.out))
@@ -76,10 +78,14 @@ def start_run(
         _prepared(request, progress) as (plan, job),
     ):
         header = replace(header, builds=build_records(plan), findings=plan.warnings)
+        if fit := request.fit:
+            launch_seconds = round(fit.launch_seconds + time.monotonic() - started, 1)
+            header = replace(header, budget=to_json(replace(fit, launch_seconds=launch_seconds)))
         run = runs.make_run_folder(header.id, request.out)
         with _journal(run) as journal:
             heading = f"The answers of run {header.id}, as resolved. This replays it exactly."
-            write_whole(run / RESOLVED_ANSWERS, answers_toml(header.answers, heading))
+            exact = {**header.answers, BUDGET.key: "none"}  # they are fitted already
+            write_whole(run / RESOLVED_ANSWERS, answers_toml(exact, heading))
             write_whole(run / "profile.toml", profile_toml(interview))
             runs.write_header(run, header)
             _spawn(run, _with_board(job, request.host), journal, lock, standby)

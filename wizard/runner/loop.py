@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from wizard.analysis.pooling import pool_metrics
 from wizard.analysis.trust import is_stable
 from wizard.boots.questions import LABEL_NAME as BOOT_LABEL
-from wizard.common.run import REPEAT
+from wizard.common.run import BUDGET, REPEAT
 from wizard.common.tuning import COOL_TO, UNTIL_STABLE, WAIT_IDLE
 from wizard.loads.load import IDLE
 from wizard.model.findings import INTERNAL_ERROR, NOT_COMPARABLE
@@ -73,6 +73,11 @@ class Loop:
             from wizard.runner.sweeping import Sweeper  # few runs need it
 
             self._sweeper = Sweeper(request.setup(), recorder, executor)
+        self._keeper = None
+        if request[BUDGET]:
+            from wizard.runner.budget import BudgetKeeper
+
+            self._keeper = BudgetKeeper(request, self._schedule, recorder)
 
     def run(self) -> None:
         builds = [cell for cell in self._schedule.builds if not cell.is_built]
@@ -88,6 +93,8 @@ class Loop:
                 self._prepare_machine(None)
             for cell in self._cells():
                 self._measure(cell)
+            if self._keeper:
+                self._keeper.finish()
         finally:
             for experience in self._experience.values():
                 experience.save()
@@ -114,10 +121,12 @@ class Loop:
         return True
 
     def _cells(self) -> Iterator[Cell]:
-        yield from self._schedule.cells()
+        yield from (self._keeper or self._schedule).cells()
         unsettled = [suite for suite in self._suites if suite.repeats]
         for repeat in range(self._request[REPEAT] + 1, self._request[UNTIL_STABLE] + 1):
             unsettled = [suite for suite in unsettled if not self._is_stable(suite, repeat)]
+            if unsettled and self._keeper and not self._keeper.allows_further(repeat):
+                return
             yield from self._schedule.further_repeat(unsettled, repeat)
 
     def _is_stable(self, suite: Suite, repeat: int) -> bool:
