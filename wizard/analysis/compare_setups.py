@@ -9,7 +9,7 @@ from wizard.analysis.results import as_measured
 from wizard.axes.labels import meaning_of, meanings
 from wizard.axes.variant_questions import VARIANTS
 from wizard.catalog import SUITES
-from wizard.common.run import LABEL, SCRATCH
+from wizard.common.run import BUDGET, LABEL, SCRATCH
 from wizard.model.codec import from_json
 from wizard.model.kinds import Flag
 from wizard.model.machine import Machine
@@ -21,7 +21,7 @@ from wizard.text import show_cpus, show_size
 from wizard.values import frozen
 
 # Answers that name a run or choose its suites, and so explain no difference between figures.
-_IDLE_ANSWERS = (LABEL.key, SUITES.key, SCRATCH.key, "format")
+_IDLE_ANSWERS = (LABEL.key, BUDGET.key, SUITES.key, SCRATCH.key, "format")
 # These get a row although a side does not know them. The other such topics are only named.
 _WEIGHTY = ("board", "processor", "architecture", "CPUs", "kernel", "version", "threads", "copies")
 _NONE = "none"

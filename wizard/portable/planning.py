@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from wizard.axes.kinds.variant import variant_points
 from wizard.axes.variant_questions import CC, VARIANTS
 from wizard.catalog import SUITES
-from wizard.common.run import SCRATCH
+from wizard.common.run import BUDGET, SCRATCH
 from wizard.common.tuning import UNTIL_STABLE
 from wizard.host.host import UNKNOWN_HOST, Host
 from wizard.interview.interview import Interview
@@ -36,6 +36,13 @@ MOST_STEPS = 10_000
 
 _LEFT_OUT = FindingKind(
     "left-out", "The bundle leaves out {what}: {why}", when="Its suite skips a step", chinese="未打包的内容"
+)
+_FITTED = FindingKind(
+    "budget-fitted",
+    "For a budget of {budget}, {key} is {value} instead of {usual}: {effect}",
+    when="A bundle was made with `budget`",
+    severity="note",
+    chinese="已按时间预算调整",
 )
 _NO_LOADS = _LEFT_OUT.worded("The bundle leaves out the loads {names}: it measures an idle board only")
 _NO_TUNING = _LEFT_OUT.worded(
@@ -104,7 +111,7 @@ def plan_bundle(
     host: Host = UNKNOWN_HOST,
     progress: Progress = lambda _: None,
 ) -> BundlePlan:
-    changes = dict(overrides)
+    changes = {**overrides, BUDGET.key: "none"}  # until it is known what the bundle holds
 
     def unreleased() -> Interview:
         return Interview(machine, given, overrides=changes, offline=offline, host=host, static=True)
@@ -137,7 +144,18 @@ def plan_bundle(
     changes[SUITES.key] = [name for name, why in reasons.items() if not why]
     if not changes[SUITES.key]:
         raise BadInput("\n  ".join(["nothing is left to bundle:", *(note.message for note in dropped)]))
+    changes[BUDGET.key] = {**given, **overrides}.get(BUDGET.key, "auto")
     request = ask().resolved()
+    notes += (
+        _FITTED(
+            budget=BUDGET.kind.show(request[BUDGET]),
+            key=change.key,
+            value=change.value,
+            usual=change.instead_of,
+            effect=change.effect,
+        )
+        for change in (request.fit.changes if request.fit else ())
+    )
     fetch_sources(request, progress)
     plan = make_plan(request)
     plan.require_needs()
