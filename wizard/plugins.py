@@ -139,6 +139,8 @@ def _adopted(name: str, loaded: object, where: str) -> Suite:
         build=listing(suite.build, Step),
         needs=listing(suite.needs, Need),
         later_seconds=single(suite.later_seconds, int, float),
+        outline=listing(suite.outline, str),
+        later_parts=listing(suite.later_parts, tuple),
         read_config=single(suite.read_config),
         **listings,
     )

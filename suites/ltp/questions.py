@@ -14,6 +14,7 @@ from wizard.api import (
     Leeway,
     ListOf,
     NameList,
+    Pattern,
     Question,
     Setup,
     Suggestion,
@@ -109,7 +110,7 @@ PATTERN: Question[str] = Question(
     "pattern",
     "Only tests matching",
     "A regular expression, searched in each test's name: ^open takes open01 and openat02.",
-    Text("a regular expression"),
+    Pattern("a regular expression"),
     always("", "every test in those scenarios"),
     _check_pattern,
 )

@@ -16,6 +16,7 @@ from wizard.api import (
     Result,
     Setup,
     Step,
+    counted,
     exec_need,
     make_jobs,
     name_matcher,
@@ -28,6 +29,7 @@ from .kirk_choice import find_kirk
 from .parse import RERUN
 from .questions import (
     KIRK_START_SECONDS,
+    PATTERN,
     RERUNS,
     RUNNER,
     SCENARIO_FILES,
@@ -36,7 +38,7 @@ from .questions import (
     WORKERS,
     chosen_cases,
 )
-from .scenarios import about, seconds_for
+from .scenarios import SCENARIOS, about, seconds_for
 from .tree import INSTALL_FOLDER, PROGRAMS, Case, find_tree, given_tree, independent_tags
 
 MISSING_SCENARIO = "scenario:"
@@ -69,13 +71,36 @@ def build(setup: Setup) -> Iterator[Step]:
     ]
     # A git checkout has no configure script yet.
     autotools = ["sh", "-c", "test -f configure || make autotools"]
-    yield Step("configure", ["sh", "configure", *settings], "configure LTP", 30 * slow, before=[autotools])
-    yield Step("compile", ["make", f"-j{jobs}"], "compile LTP", 900 * slow / jobs, timeout=86400)
-    yield Step("install", ["make", "install"], "install LTP in the cache", 40 * slow)
+    yield Step("configure", ["sh", "configure", *settings], "Configure LTP", 30 * slow, before=[autotools])
+    yield Step("compile", ["make", f"-j{jobs}"], "Compile LTP", 900 * slow / jobs, timeout=86400)
+    yield Step("install", ["make", "install"], "Install LTP in the cache", 40 * slow)
 
 
 def later_seconds(setup: Setup) -> float:
     return 0 if find_tree(setup) else seconds_for(setup[SCENARIO_FILES], setup.machine)
+
+
+def later_parts(setup: Setup) -> Iterator[tuple[str, float]]:
+    for name in setup[SCENARIO_FILES]:
+        count = (
+            "some tests"
+            if setup[PATTERN] or name not in SCENARIOS
+            else f"about {counted(about(name).tests, 'test')}"
+        )
+        yield f"Run {name}, {count}", seconds_for([name], setup.machine)
+
+
+def outline(setup: Setup) -> Iterator[str]:
+    if setup.source.is_built:
+        yield (
+            "Configure: with only that compiler and those flags, to install in the cache. It needs make, and "
+            "leaves out tests whose libraries are missing. All of LTP is built, once, whatever is run."
+        )
+    cases, scenarios = chosen_cases(setup), ", ".join(setup[SCENARIO_FILES])
+    matching = f" that match {setup[PATTERN]}" if setup[PATTERN] else ""
+    yield f"Tests: {'all' if cases is None else f'the {len(cases):,}'} of {scenarios}{matching}"
+    if setup.machine.is_root is not None:
+        yield "Run as: root" if setup.machine.is_root else "Run as: you; tests that need root are skipped"
 
 
 def measure(setup: Setup, done: Done) -> Iterator[Step]:

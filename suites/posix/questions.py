@@ -11,8 +11,8 @@ from wizard.api import (
     Duration,
     Flag,
     Leeway,
-    ListOf,
     NameList,
+    Narrowing,
     Number,
     Question,
     Setup,
@@ -33,8 +33,7 @@ def _with_time(areas: list[str], what: str) -> Suggestion[list[str]]:
 
 
 def _quickest(count: int) -> list[str]:
-    """The areas with the most tests for their time."""
-    ranked = sorted(_CONFORMANCE, key=lambda name: AREAS[name].seconds / AREAS[name].tests)
+    ranked = sorted(_CONFORMANCE, key=lambda name: AREAS[name].seconds)
     return [name for name in _CONFORMANCE if name in ranked[:count]]
 
 
@@ -57,8 +56,8 @@ ONLY_INTERFACES: Question[list[str]] = Question(
     "interfaces",
     "Only these interfaces",
     "Functions to test in place of whole areas, such as sem_open or pthread_mutex_*.",
-    ListOf(Text("a function's name"), allow_empty=True),
-    always([], "whole areas are tested"),
+    Narrowing(Text("a function's name")),
+    always([], "each one in the chosen areas"),
     _check_interfaces,
 )
 

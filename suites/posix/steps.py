@@ -42,8 +42,16 @@ def build(setup: Setup) -> Iterator[Step]:
     for name, area in _areas(setup).items():
         seconds = area.tests * _COMPILE_SECONDS * slow / jobs
         argv = [*_SCRIPT, "folders", str(jobs), *area.folders]
-        yield Step(name, argv, f"compile {name}", seconds, timeout=6 * 3600, env=env, compiles=area.tests)
-    yield Step("list", [*_SCRIPT, "list"], "list the tests", 0.2 * slow)
+        yield Step(
+            name,
+            argv,
+            f"Compile the tests of {name}",
+            seconds,
+            timeout=6 * 3600,
+            env=env,
+            compiles=area.tests,
+        )
+    yield Step("list", [*_SCRIPT, "list"], "List the tests", 0.2 * slow)
 
 
 def _listed(setup: Setup, name: str) -> list[str]:
@@ -53,6 +61,22 @@ def _listed(setup: Setup, name: str) -> list[str]:
 
 def later_seconds(setup: Setup) -> float:
     return 0 if _listed(setup, "tests") else sum(area.seconds for area in _areas(setup).values())
+
+
+def later_parts(setup: Setup) -> Iterator[tuple[str, float]]:
+    for name, area in _areas(setup).items():
+        count = "" if setup[ONLY_INTERFACES] else f", about {area.tests} tests"
+        yield f"Run {name}{count}", area.seconds
+
+
+def outline(setup: Setup) -> Iterator[str]:
+    yield f"Tests: all of {', '.join(_areas(setup))}"
+    if is_privileged(setup):
+        yield "Run as: root, with the tests that set the clock"
+    elif setup.machine.is_root:
+        yield "Run as: nobody, so tests that need root say untested; --allow posix runs them as root"
+    elif setup.machine.is_root is not None:
+        yield "Run as: you, so tests that need root say untested"
 
 
 def measure(setup: Setup, done: Done) -> Iterator[Step]:

@@ -13,6 +13,7 @@ from wizard.api import (
     Integer,
     Leeway,
     ListOf,
+    Narrowing,
     Question,
     Setup,
     Suggestion,
@@ -84,7 +85,7 @@ ONLY: Question[list[str]] = Question(
     "only",
     "Only these calls",
     "Names of system calls, such as mmap, madvise.",
-    ListOf(Text("a system call"), allow_empty=True),
+    Narrowing(Text("a system call")),
     always([], "the whole group"),
     _check_calls,
 )

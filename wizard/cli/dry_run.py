@@ -6,9 +6,17 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from wizard.axes.variant_questions import VARIANT_SET, VARIANTS
 from wizard.catalog import SUITES
 from wizard.cli.output import print_json, say, say_lines, text_width
+from wizard.common.diagnostics import COUNTERS, TIMELINE
+from wizard.common.run import REPEAT
+from wizard.common.tuning import COOL_TO, DROP_CACHES, GOVERNOR, PIN, UNTIL_STABLE, WAIT_IDLE
 from wizard.interview.interview import Interview
+from wizard.loads.choosing import LOADS
+from wizard.loads.load import IDLE
+from wizard.model.question import Answer
+from wizard.model.results import Result
 from wizard.model.sweep import FOLLOWERS
 from wizard.plan.cells import show_command
 from wizard.plan.estimate import Part
@@ -16,9 +24,14 @@ from wizard.plan.plan import Plan
 from wizard.plan.readiness import judge_plan
 from wizard.report.review import PART_WORDS, review_lines, verdict_lines
 from wizard.report.verdict import drop_option, need_document, verdict_document
+from wizard.sources.questions import PATCHES
 from wizard.text import show_duration
 
 _MOST_STEPS_SHOWN = 60
+_FOR_FIGURES = (
+    *(REPEAT, UNTIL_STABLE, PIN, GOVERNOR, DROP_CACHES, WAIT_IDLE, COOL_TO),
+    *(COUNTERS, TIMELINE, VARIANT_SET, VARIANTS),
+)
 
 
 def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
@@ -34,6 +47,7 @@ def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
                 "steps": _steps(plan),
                 "later_seconds": {name: round(time, 1) for name, time in _by_suite(plan, "later").items()},
                 **plan.estimate.document(),
+                "budget": plan.request.fit,
                 "needs": [need_document(need, plan.machine.package_manager) for need in plan.needs],
                 "builds": [{**vars(build.record), "cached": build.cached} for build in plan.builds],
                 "findings": plan.warnings,
@@ -47,12 +61,20 @@ def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
     say_lines(f"  {show_duration(seconds):>7}  {what}" for seconds, what in _times(plan))
     say(f"  {show_duration(plan.estimate_seconds):>7}  in all")
     say("\nAnswers")
+    has_figures = any(suite.repeats for suite in plan.request.suites)
     for answer in answers:
-        if answer.asked:
+        if answer.asked and (answer.origin != "suggested" or _applies(answer, has_figures)):
             line = f"{answer.key} = {answer.shown or 'none'}  ({answer.reason})"
             if answer.key in plan.request.answers.get(FOLLOWERS, ()):
                 line += "; at the first point, and suggested anew at each other"
             say_lines(textwrap.wrap(line, text_width(), initial_indent="  ", subsequent_indent="      "))
+
+
+def _applies(answer: Answer, has_figures: bool) -> bool:
+    """Of a suggestion. The JSON has them all."""
+    if answer.question is PATCHES:
+        return False
+    return has_figures or answer.question not in _FOR_FIGURES
 
 
 def _by_suite(plan: Plan, part: Part) -> dict[str, float]:
@@ -66,13 +88,35 @@ def _times(plan: Plan) -> Iterator[tuple[float, str]]:
     yield from _part_rows(plan, "download")
     yield from _part_rows(plan, "unpack")
     yield from _part_rows(plan, "send")
-    yield from ((step.expected_seconds, step.id) for step in steps[:_MOST_STEPS_SHOWN])
+    yield from ((step.expected_seconds, _step_name(step, plan)) for step in steps[:_MOST_STEPS_SHOWN])
     if rest := steps[_MOST_STEPS_SHOWN:]:
         seconds = sum(step.expected_seconds for step in rest)
         yield seconds, f"and {len(rest):,} more; --json lists them all, with their commands"
-    yield from _part_rows(plan, "later")
+    yield from _later_rows(plan)
     if seconds := plan.estimate.of(part="reboot").seconds:
         yield seconds, "to reboot and settle"
+
+
+def _step_name(step: Result, plan: Plan) -> str:
+    """With what tells it from the same step elsewhere in the run."""
+    has_variants = bool(plan.request.answers[VARIANTS.key])
+    has_loads = plan.request.answers[LOADS.key] != [IDLE]
+    plain = {"variant": not has_variants, "load": not has_loads}
+    places = [f"{key} {label}" for key, label in step.cell.items() if not plain.get(key)]
+    if step.role != "build" and plan.request.answers[REPEAT.key] > 1:
+        places.append(f"repeat {step.repeat}")
+    return f"{step.suite}: {step.title}" + (f" ({', '.join(places)})" if places else "")
+
+
+def _later_rows(plan: Plan) -> Iterator[tuple[float, str]]:
+    for name, total in _by_suite(plan, "later").items():
+        parts: dict[str, float] = {}
+        for cell in (cell for cell in plan.cells if cell.suite.name == name and cell.later_seconds):
+            for title, seconds in cell.suite.later_parts(cell.setup):
+                parts[title] = parts.get(title, 0) + seconds
+        yield from ((seconds, f"{name}: {title}") for title, seconds in parts.items())
+        if (rest := total - sum(parts.values())) >= 1 or not parts:
+            yield rest, f"{name}: {PART_WORDS['later']}"
 
 
 def _part_rows(plan: Plan, part: Part) -> Iterator[tuple[float, str]]:

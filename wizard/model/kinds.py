@@ -203,6 +203,13 @@ class Text(Kind[str]):
         return text
 
 
+class Pattern(Text):
+    """A regular expression that narrows a choice, so the empty one takes all."""
+
+    def describe(self, value: str) -> str:
+        return value or "any"
+
+
 class FilePath(Text):
     """A path, made absolute so that it means the same to the runner. Empty stays empty."""
 
@@ -250,6 +257,19 @@ class ListOf(Kind[list[T]]):
         if isinstance(self.item, Integer):
             shown = (text.replace(",", "") for text in shown)
         return ", ".join(shown) or "none"
+
+
+class Narrowing(ListOf[T]):
+    """Items that narrow a choice, so the empty list takes all."""
+
+    def __init__(self, item: Kind[T]) -> None:
+        super().__init__(item, allow_empty=True)
+
+    def parse(self, raw: object) -> list[T]:
+        return [] if isinstance(raw, str) and raw.strip().lower() == "all" else super().parse(raw)
+
+    def show(self, value: list[T]) -> str:
+        return super().show(value) if value else "all"
 
 
 class Choices(ListOf[str]):

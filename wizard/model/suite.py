@@ -80,3 +80,7 @@ class Suite:
     # Its own failing findings decide the exit status. Otherwise any failed test makes it 1.
     judges_tests: bool = False
     untried: str = ""  # a short sentence on what has never run for real; empty once the recipe has
+    # Lines for the review on what its steps do not tell, such as the user that tests run as.
+    outline: Callable[[Setup], Iterable[str]] = nothing
+    # What `later_seconds` is made of: titles, each with its seconds.
+    later_parts: Callable[[Setup], Iterable[tuple[str, float]]] = nothing

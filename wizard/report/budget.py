@@ -43,7 +43,7 @@ def _lines(fit: Fit, style: Style) -> Iterator[str]:
     if not fit.changes:
         yield style.say("It changes no answer.")
     if fit.spent_seconds is None and fit.is_tight:
-        yield style.say("The estimate is uncertain and nothing more can be cut, so the run may take longer.")
+        yield style.say("The estimate is uncertain and little is left to cut, so the run may take longer.")
     elif fit.spent_seconds is None and fit.expected_seconds < _MOST * fit.seconds:
         yield style.say("Nothing that a budget may change would make good use of the rest.")
 

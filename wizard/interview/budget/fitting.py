@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from wizard.axes.variant_questions import VARIANTS
-from wizard.boots.questions import BOOT_SETTLE, BOOTS, MOST_REBOOTS, boots_of
+from wizard.boots.questions import BOOT_SETTLE, MOST_REBOOTS, boots_of
 from wizard.common.run import BUDGET, REPEAT
 from wizard.common.tuning import UNTIL_STABLE
 from wizard.interview.budget.ladders import Ladders, Rung, is_free, ladders_of
+from wizard.interview.budget.refusal import refusal
 from wizard.interview.budget.search import Search, repeats_within
-from wizard.interview.budget.timing import RunTime, Timer
-from wizard.loads.choosing import LOADS
+from wizard.interview.budget.timing import RunTime, Timer, Values
 from wizard.model.budget import MOST_OVERRUN, WELL_USED, Change, Fit, repeats_change
 from wizard.model.errors import BadInput
 from wizard.model.question import Answer, Suggestion
-from wizard.model.sweep import PREFIX, swept
+from wizard.model.sweep import swept
 from wizard.plan.request import Request
-from wizard.text import show_duration
 
 _GOOD_REPEATS = 10  # beyond these, longer measurements buy more than further ones
 _MOST_REPEATS = 30
@@ -57,8 +55,12 @@ class _Fitting:
         by_boots = MOST_REBOOTS // max(1, len(boots_of(request.setup())))
         return max(1, min(_MOST_REPEATS, by_boots, _MOST_REPEATED_STEPS // max(1, sum(steps))))
 
+    @property
+    def _values(self) -> Values:
+        return {key: rung.value for key, rung in self._rungs.items()}
+
     def _time(self) -> RunTime:
-        time = self._timer.time({key: rung.value for key, rung in self._rungs.items()})
+        time = self._timer.time(self._values)
         assert time, "only values that were timed are chosen"
         return time
 
@@ -73,7 +75,7 @@ class _Fitting:
         search = self._search(ladders_of(self._request, self._answers, shorter=True))
         self._rungs, self._is_shortened = search.rungs(search.shortened()), True
         if self._time().expected(self._repeats) > self._budget:
-            raise BadInput(self._refusal())
+            raise BadInput(refusal(self._request, self._answers, self._timer, self._values))
         self._add_repeats(self._most_repeats, may_go_over=False)
 
     def _lengthen(self) -> None:
@@ -111,7 +113,7 @@ class _Fitting:
             yield Change(key, shown, answer.shown, rung.leeway.effect, loses)
 
     def suggestions(self) -> dict[str, Suggestion[Any]]:
-        values = {REPEAT.key: self._repeats, **{key: rung.value for key, rung in self._rungs.items()}}
+        values = {REPEAT.key: self._repeats, **self._values}
         budget, suggestions = BUDGET.kind.show(self._budget), {}
         for change in self._changes():
             aim = "fit" if change.loses else "use"
@@ -138,41 +140,3 @@ class _Fitting:
             reboot_seconds=reboot_seconds,
             launch_seconds=round(self._timer.launch_seconds, 1),
         )
-
-    def _refusal(self) -> str:
-        time, repeats = self._time(), self._repeats
-        least = math.ceil(time.expected(repeats))
-        if least > 3600:  # hours are shown to the minute, and the figure must do as a budget
-            least = 60 * math.ceil(least / 60)
-        seconds = {
-            suite.name: time.suites[suite.name].preparing.seconds
-            + time.suites[suite.name].measuring.seconds * (repeats if suite.repeats else 1)
-            for suite in self._request.suites
-        }
-        longest = max(seconds, key=lambda name: seconds[name])
-        said = [
-            f"{BUDGET.kind.show(self._budget)} is too short; the least time here is {show_duration(least)}"
-        ]
-        if len(seconds) > 1:
-            said.append(f"The longest suite is {longest}, with {show_duration(seconds[longest])}")
-        if (preparing := sum(each.preparing.seconds for each in time.suites.values())) >= least / 10:
-            said.append(f"Getting and building the programs takes {show_duration(preparing)}, once")
-        cures = ["Give more time", *(["choose fewer suites"] if len(seconds) > 1 else [])]
-        if given := list(self._given_that_take_time()):
-            said.append(f"A budget keeps what was given: {'; '.join(given)}")
-            cures.append("set those to auto")
-        return ". ".join([*said, ", or ".join(cures)])
-
-    def _given_that_take_time(self) -> Iterator[str]:
-        """Those that a budget could shorten, and those that multiply the run."""
-        for key, answer in self._answers.items():
-            if answer.origin == "suggested" or not answer.asked or PREFIX + key in self._answers:
-                continue
-            multiplies = (
-                (key == REPEAT.key and answer.value > 1)
-                or (key in (LOADS.key, VARIANTS.key) and len(answer.value) > 1)
-                or (key.startswith(PREFIX) and answer.value)
-                or (key == BOOTS.key and answer.value)
-            )
-            if multiplies or (answer.question.shorter and answer.value != answer.question.shorter[-1].to):
-                yield f"{key} = {answer.shown}"

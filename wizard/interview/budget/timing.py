@@ -88,13 +88,13 @@ class Timer:
         for question in suite.questions:
             key = question.key_in(suite.name)
             before = self._answers[key]
-            if before.origin == "suggested":
+            if before.origin == "suggested" or key in values:
                 fitted = Suggestion(values[key], "") if key in values else None
                 answer = question.answer(setup, "auto", "suggested", fitted)
                 answers[key], problem = answer.value, answer.problem
             else:
-                is_checked = question.validate and before.asked and before.value is not None
-                problem = question.validate(before.value, setup) if question.validate and is_checked else None
+                has_value = before.asked and before.value is not None
+                problem = question.validate(before.value, setup) if question.validate and has_value else None
             if problem:
                 return None
         return request
