@@ -8,7 +8,7 @@ from .judge import check, derive, exports
 from .logs import MARKS
 from .parse import parse
 from .questions import QUESTIONS
-from .steps import build, later_seconds, measure, needs
+from .steps import build, later_parts, later_seconds, measure, needs, outline
 from .tree import PROGRAMS
 
 _VERSION = "20260529"
@@ -88,6 +88,8 @@ SUITE = Suite(
     parse=parse,
     needs=needs,
     later_seconds=later_seconds,
+    later_parts=later_parts,
+    outline=outline,
     derive=derive,
     check=check,
     exports=exports,

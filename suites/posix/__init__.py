@@ -8,7 +8,7 @@ from .known import known_table
 from .parse import MARKS, parse
 from .questions import QUESTIONS
 from .rates import check, derive
-from .steps import build, later_seconds, measure, needs
+from .steps import build, later_parts, later_seconds, measure, needs, outline
 
 _LTP = "20260529"
 
@@ -94,6 +94,8 @@ SUITE = Suite(
     parse=parse,
     needs=needs,
     later_seconds=later_seconds,
+    later_parts=later_parts,
+    outline=outline,
     derive=derive,
     check=check,
     marks=MARKS,

@@ -158,6 +158,8 @@ def _suite_lines(plan: Plan, name: str, readiness: Readiness) -> Iterator[Review
         yield ReviewLine(
             f"  First command: {textwrap.shorten(command, _LONGEST_COMMAND, placeholder=' ...')}"
         )
+    for build in builds[:1]:
+        yield from (ReviewLine(f"  {line}") for line in build.suite.outline(build.setup))
     if name in readiness.untried:
         yield ReviewLine(f"  Untried: {readiness.untried[name]}", "warning")
 
