@@ -16,6 +16,7 @@ from wizard.api import (
     Question,
     Setup,
     Step,
+    ThreadCount,
     Threads,
     always,
     disk_need,
@@ -45,7 +46,7 @@ CHOSEN = Question(
     Choices({name: test.title for name, test in TESTS.items()}),
     always(list(TESTS), "the twelve that make the index"),
 )
-COPIES = Question(
+COPIES: Question[list[ThreadCount]] = Question(
     "copies",
     "Copies",
     "Counts of copies to run at once. Each count takes the same time on any machine.",

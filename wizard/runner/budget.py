@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from itertools import count
 
-from wizard.boots.questions import boots_of
+from wizard.boots.questions import BOOT_SETTLE, boots_of
 from wizard.common.run import BUDGET, REPEAT
 from wizard.model.budget import MOST_OVERRUN, Fit, has_time, repeats_change
 from wizard.model.codec import to_json
@@ -117,7 +117,8 @@ class BudgetKeeper:
 
     def _has_time(self, fit: Fit, repeat: int) -> bool:
         in_steps = sum(step.seconds or 0 for step in self._steps_of(repeat - 1))
-        pace = max(in_steps, self._timed.get(repeat - 1, 0)) + fit.reboot_seconds
+        settling = len(boots_of(self._request.setup())) * self._request[BOOT_SETTLE]
+        pace = max(in_steps + settling, self._timed.get(repeat - 1, 0)) + fit.reboot_seconds
         return has_time(fit.seconds, self._spent(fit, repeat - 1), pace)
 
     def _steps_of(self, repeat: int) -> Iterator[Result]:

@@ -10,6 +10,7 @@ from wizard.boots.questions import BOOTS
 from wizard.common.run import BUDGET, REPEAT
 from wizard.interview.budget.timing import Timer, Values
 from wizard.loads.choosing import LOADS
+from wizard.model.errors import BadInput
 from wizard.model.question import Answer
 from wizard.model.sweep import PREFIX
 from wizard.plan.request import Request
@@ -43,7 +44,10 @@ def refusal(request: Request, answers: Mapping[str, Answer], timer: Timer, short
         if answer.key.partition(".")[0] not in time.suites:
             return _multiplies(answer)
         ways = answer.question.shorter
-        freed = timer.time({**shortest, answer.key: ways[-1].to if ways else answer.suggestion.value})
+        try:
+            freed = timer.time({**shortest, answer.key: ways[-1].to if ways else answer.suggestion.value})
+        except (BadInput, OSError):  # the suite cannot do without that answer
+            return False
         return freed is not None and freed.expected(repeats) < (1 - _WORTH_NAMING) * least
 
     given = (a for key, a in answers.items() if a.origin != "suggested" and PREFIX + key not in answers)

@@ -32,6 +32,11 @@ class Search:
     def time(self, moves: Moves) -> RunTime | None:
         return self._timer.time({key: rung.value for key, rung in self.rungs(moves).items()})
 
+    def _fits_surely(self, moves: Moves) -> bool:
+        """What is merely added must not spend the overrun that is allowed."""
+        time = self.time(moves)
+        return time is not None and time.cautious(self._certain) <= self._budget and self.fits(moves)
+
     def _seconds(self, moves: Moves) -> float:
         time = self.time(moves)
         return time.expected(self._repeats) if time else math.inf
@@ -81,7 +86,7 @@ class Search:
             if self._seconds(moves) >= WELL_USED * self._budget or (is_refining and self._has_tried_enough):
                 break
             longest = {**moves, **{key: len(self._ladders[key]) for key in keys}}
-            moves = _first(_path(longest, moves), self.fits)
+            moves = _first(_path(longest, moves), self._fits_surely)
         for key in self.rungs(moves):
             if self._seconds({**moves, key: 0}) == self._seconds(moves):  # another answer ends it sooner
                 moves = {**moves, key: 0}

@@ -51,7 +51,8 @@ class Timer:
 
     def time(self, values: Values) -> RunTime | None:
         """None if a rule forbids these values."""
-        once, each, times = [Expected.within(self.launch_seconds, 1)], [], {}
+        once, times = [Expected.within(self.launch_seconds, 1)], {}
+        each: list[Expected] = []
         for suite in self._suites:
             time = self._time_of(suite, values)
             if time is None:
