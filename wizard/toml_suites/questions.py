@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from wizard.model import kinds
-from wizard.model.question import Question, always
+from wizard.model.question import Leeway, Question, always
 from wizard.model.setup import Setup
 from wizard.model.step import Label
 from wizard.store.toml_files import Decimal
@@ -17,6 +17,7 @@ from wizard.toml_suites.table import Mistake, Table, plain_key
 from wizard.values import frozen
 
 _KEYS = ("default", "kind", "min", "max", "choices", "title", "help", "reason", "if_yes", "if_no")
+_KEYS_OF_A_BUDGET = ("shortest", "longest")
 _BOUNDED = {"integer": kinds.Integer, "number": kinds.Number, "size": kinds.Size, "duration": kinds.Duration}
 _PLAIN = {"flag": kinds.Flag, "text": kinds.Text, "path": kinds.FilePath, "threads": kinds.Threads}
 _LARGEST = 1 << 53
@@ -60,7 +61,9 @@ def read_parameters(top: Table, folder: Path, reserved: Sequence[str]) -> dict[s
         if name in reserved or name in parameters:
             raise Mistake(place, "that name is taken; rename it")
         parameters[name] = _parameter(
-            name, folder, Table(place, raw if isinstance(raw, dict) else {"default": raw}, _KEYS)
+            name,
+            folder,
+            Table(place, raw if isinstance(raw, dict) else {"default": raw}, (*_KEYS, *_KEYS_OF_A_BUDGET)),
         )
     return parameters
 
@@ -77,7 +80,13 @@ def _parameter(name: str, folder: Path, table: Table) -> Parameter:
         raise table.mistake("title", f"shorten it to {_LONGEST_TITLE} characters, and put the rest in help")
     help_text = " ".join(table.prose("help").split()) or f"Goes into the command as {{{name}}}."
     question = Question(
-        name, title, help_text, kind, always(default, table.text("reason", "the suite's default"))
+        name,
+        title,
+        help_text,
+        kind,
+        always(default, table.text("reason", "the suite's default")),
+        shorter=_leeway(table, "shortest", kind, "the figures scatter more"),
+        longer=_leeway(table, "longest", kind, "the figures scatter less"),
     )
     for key in ("if_yes", "if_no"):
         if key in table and not isinstance(kind, kinds.Flag):
@@ -86,6 +95,14 @@ def _parameter(name: str, folder: Path, table: Table) -> Parameter:
     return (
         Parameter(question, table.text("if_yes"), table.text("if_no")) if has_words else Parameter(question)
     )
+
+
+def _leeway(table: Table, key: str, kind: kinds.Kind[Any], effect: str) -> list[Leeway[Any]]:
+    if key not in table:
+        return []
+    if not isinstance(kind, kinds.Integer):
+        raise table.mistake(key, "it is for one whole number, size or duration; remove it")
+    return [Leeway(table.get(key, kind, 0), "precision", effect)]
 
 
 def _kind(table: Table) -> kinds.Kind[Any]:
