@@ -8,7 +8,7 @@ from typing import Union
 from wizard.axes.variant_questions import VARIANT_SET, VARIANTS
 from wizard.boots import questions as boots
 from wizard.catalog import SUITES, load_suite
-from wizard.common.run import LABEL, REPEAT
+from wizard.common.run import BUDGET, LABEL, REPEAT
 from wizard.interview.interview import COMMON_PAGES, Interview
 from wizard.loads.choosing import LOADS
 from wizard.model.question import Answer
@@ -16,7 +16,7 @@ from wizard.model.sweep import PREFIX, SWEEP
 from wizard.values import frozen
 
 EVERYTHING = "everything"  # the page of all questions
-_ALWAYS_SHOWN = (LABEL.key, REPEAT.key, "budget")
+_ALWAYS_SHOWN = (LABEL.key, REPEAT.key, BUDGET.key)
 _SIDE_KEYS = tuple(question.key for question in (VARIANT_SET, VARIANTS, *boots.QUESTIONS))
 _LINES_FOR_SUITES = 10  # so that the plan fits 80x24
 

@@ -20,7 +20,7 @@ from wizard.runner.recorder import Recorder
 from wizard.store.budget import stored_fit
 from wizard.store.confined import own_file
 from wizard.store.files import write_whole
-from wizard.store.header import read_header, write_header
+from wizard.store.header import header_as_stored, write_header
 from wizard.text import show_duration
 from wizard.values import replace
 
@@ -50,7 +50,7 @@ class BudgetKeeper:
     def __init__(self, request: Request, schedule: Schedule, recorder: Recorder) -> None:
         self._request, self._schedule, self._recorder = request, schedule, recorder
         self._repeated = {suite.name for suite in request.suites if suite.repeats}
-        header = read_header(recorder.run)
+        header = header_as_stored(recorder.run)
         fit = stored_fit(header)
         # What is done to a run after its end is no part of its budget.
         self._fit = fit if fit and fit.spent_seconds is None else None
@@ -93,7 +93,7 @@ class BudgetKeeper:
         if spent > MOST_OVERRUN * fit.seconds:
             self._recorder.note([_OVERRUN(spent=show_duration(spent), budget=_shown(fit))])
         run, ended = self._recorder.run, replace(fit, spent_seconds=round(spent, 1))
-        write_header(run, replace(read_header(run), budget=to_json(ended)))
+        write_header(run, replace(header_as_stored(run), budget=to_json(ended)))
 
     def _timing(self, cell: Cell) -> Iterator[Cell]:
         started = time.monotonic()
@@ -135,7 +135,7 @@ class BudgetKeeper:
         changes = [repeats_change(repeats), *others] if repeats > 1 else others
         self._repeats, self._fit = repeats, replace(self._fit, repeats=repeats, changes=changes)
         run = self._recorder.run
-        header, file = read_header(run), own_file(run, "answers.toml")
+        header, file = header_as_stored(run), own_file(run, "answers.toml")
         answers = {**header.answers, REPEAT.key: repeats}
         write_header(run, replace(header, answers=answers, budget=to_json(self._fit)))
         write_whole(file, re.sub(r"(?m)^repeat = \d+$", f"repeat = {repeats}", file.read_text(), count=1))

@@ -10,7 +10,7 @@ from wizard.interview.interview import Interview
 from wizard.model.kinds import Choice, Flag, ListOf, Records, Size
 from wizard.model.question import Answer
 from wizard.model.sweep import PREFIX
-from wizard.text import counted, show_size
+from wizard.text import counted
 from wizard.tui.lines import crop
 from wizard.tui.lists import Row, radio
 from wizard.tui.page import App
@@ -26,7 +26,7 @@ def shown_value(answer: Answer, value: Any) -> str:
     kind = answer.question.kind
     if value is None:
         return "unknown"
-    return show_size(value) if isinstance(kind, Size) and value else kind.show(value) or "none"
+    return (kind.show(value) if isinstance(kind, Size) and not value else kind.describe(value)) or "none"
 
 
 def answer_row(answer: Answer, change: Callable[[], None], auto: str = "auto is") -> Row:
