@@ -17,6 +17,7 @@ _UNREADABLE_RUN = FindingKind(
     when="Among the runs that a label or a pattern names",
     chinese="无法读取该次运行",
 )
+UNNAMED_UNREADABLE_RUN = _UNREADABLE_RUN.worded("A run is left out, since it cannot be read")
 
 
 def matching_runs(pattern: str) -> tuple[list[Run], list[Finding]]:

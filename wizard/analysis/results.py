@@ -16,7 +16,8 @@ from wizard.values import replace
 
 _SUSPECTED_CRASH = FindingKind(
     "suspected-crash",
-    "The machine went down during {suite} {key}, which is not run again unless you resume with --retry",
+    "The machine went down during {suite} {key}",
+    "it is not run again unless you resume with --retry",
     chinese="疑似导致机器崩溃",
 )
 

@@ -80,7 +80,10 @@ def other_work(host: Host, before: CpuUse, after: CpuUse, cpus: Sequence[int]) -
         return None
     total = sum(used.values())
     names = ", ".join(printable(name) for name, seconds in used.most_common(3) if seconds >= total / 10)
-    return f"other programs{names and f' ({names})'} used {total / wall:.0%} of a CPU"
+    share = total / wall
+    if names:
+        return f"other programs ({names}) used {share:.0%} of a CPU"
+    return f"other programs used {share:.0%} of a CPU"
 
 
 def _other_uses(
@@ -104,7 +107,7 @@ def _other_uses(
             own = max(0, own - _VIEWER_START_SECONDS - wall * _VIEWER_SHARE)
         weight = _ELSEWHERE_WEIGHT if _is_confined_elsewhere(host, pid, cpus) else 1
         yield now.name, own, weight
-        yield f"children of {now.name}", reaped, weight
+        yield f"commands run by {now.name}", reaped, weight
     # In a container, or with hidepid, other people's processes and the kernel's are out of sight.
     if not any(process.in_kernel for process in after.processes.values()):
         unseen = sum(_growth(before.user_seconds, after.user_seconds, cpus)) - seen
