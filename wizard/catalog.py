@@ -18,7 +18,7 @@ from wizard.model.question import CommonQuestion, always
 from wizard.model.run import RunHeader, SuiteRecord
 from wizard.model.suite import Suite
 from wizard.store.paths import own_suites_dir
-from wizard.values import frozen
+from wizard.values import frozen, replace
 
 # Tables and keys of answers files, pages of the wizard, and what imports call their own figures.
 _TAKEN = frozenset(
@@ -201,7 +201,21 @@ def suite_record(name: str) -> SuiteRecord:
 def record_of(header: RunHeader, name: str) -> SuiteRecord:
     """A run that keeps none is from when all suites were ours."""
     kept = next((record for record in header.suites if record.name == name), None)
-    return kept or _record(name, _outcome(_shipped()[name]) if name in _shipped() else None)
+    if kept and (kept.conventions.title or name not in _shipped()):
+        return kept
+    ours = _record(name, _outcome(_shipped()[name]) if name in _shipped() else None)
+    if kept is None:
+        return ours
+    is_users = kept.digest is not None and (ours.digest is None or kept.summary != ours.summary)
+    return kept if is_users else _with_words_of(ours, kept)
+
+
+def _with_words_of(ours: SuiteRecord, kept: SuiteRecord) -> SuiteRecord:
+    """For a run from before suites named their figures. How its figures are judged stays as it was."""
+    words = {
+        key: getattr(ours.conventions, key) for key in ("title", "measures", "names", "labels", "phrases")
+    }
+    return replace(kept, conventions=replace(kept.conventions, **words))
 
 
 def suite_of(header: RunHeader, name: str) -> Suite | None:

@@ -67,5 +67,18 @@ SUITE = Suite(
     marks=MARKS,
     version_bound=True,
     notes=_NOTES,
-    conventions=Conventions(phrases={"zh": {"summary": "LZMA 压缩与解压缩评分"}}),
+    conventions=Conventions(
+        title="7-Zip",
+        measures="How fast the processor compresses and decompresses with LZMA. It is integer work, and "
+        "compression also depends on the memory's latency.",
+        names={
+            "compress": "Compression",
+            "decompress": "Decompression",
+            "total": "Total rating",
+            "cpu_usage": "CPU usage",
+            "{figure}_per_cpu": "{figure} per CPU",
+            "{figure}_speed": "{figure} speed",
+            "{figure}_row": "{figure} per dictionary",
+        },
+    ),
 )

@@ -16,7 +16,9 @@ _NOTES = """\
 SUITE = Suite(
     name="command",
     summary="Any command: wall, user and system time, peak memory",
-    sources=(Source("builtin", "our own timer", "1", "MIT", path=Path(__file__).with_name("src")),),
+    sources=(
+        Source("builtin", "benchwiz's timing program", "1", "MIT", path=Path(__file__).with_name("src")),
+    ),
     questions=QUESTIONS,
     measure=measure,
     parse=parse,
@@ -25,6 +27,14 @@ SUITE = Suite(
     marks=MARKS,
     notes=_NOTES,
     conventions=Conventions(
-        rough=("user", "system"), phrases={"zh": {"summary": "任意命令的运行时间、CPU 时间与内存峰值"}}
+        rough=("user", "system"),
+        title="Command",
+        measures="How long a command takes from start to exit, the CPU time that it uses, and its peak memory.",
+        names={
+            "wall": "Elapsed time",
+            "user": "User CPU time",
+            "system": "System CPU time",
+            "peak_memory": "Peak memory",
+        },
     ),
 )

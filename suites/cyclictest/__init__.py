@@ -84,6 +84,21 @@ SUITE = Suite(
     conventions=Conventions(
         worst_case="max",
         ratios={"max_over_idle": "load", "avg_over_idle": "load"},
-        phrases={"zh": {"summary": "空负载及各种负载下的实时唤醒延迟"}},
+        title="cyclictest",
+        measures="How late a real-time thread wakes up after its timer expires. The maximum decides whether a "
+        "deadline can be kept.",
+        names={
+            "max": "Maximum latency",
+            "avg": "Average latency",
+            "min": "Minimum latency",
+            "p99": "99th percentile",
+            "p99.9": "99.9th percentile",
+            "p99.99": "99.99th percentile",
+            "max_over_idle": "Maximum, relative to idle",
+            "avg_over_idle": "Average, relative to idle",
+            "cycles": "Samples",
+            "overflows": "Samples beyond the histogram",
+        },
+        labels={"cpu": "CPU {value}", "thread": "thread {value}"},
     ),
 )

@@ -84,11 +84,31 @@ SUITE = Suite(
             "pattern=read jobs!=1": "--offset_increment",
             "pattern=write jobs!=1": "--offset_increment",
         },
-        phrases={
-            "zh": {
-                "summary": "存储的带宽、IOPS 与延迟分位数",
-                "publishing": "fio 的 MORAL-LICENSE 希望发布结果时注明 fio 及其版本。",
-            }
+        title="fio",
+        measures="How much data and how many requests the storage serves in a second, and how long a request takes.",
+        names={
+            "read": "Read",
+            "write": "Write",
+            "trim": "Trim",
+            "mixed": "Mixed",
+            "{figure}_bandwidth": "{figure} bandwidth",
+            "{figure}_iops": "{figure} IOPS",
+            "{figure}_latency_mean": "{figure} latency, mean",
+            "{figure}_latency_max": "{figure} latency, maximum",
+            "{figure}_latency_p50": "{figure} latency, median",
+            "{figure}_latency_p{number}": "{figure} latency, p{number}",
+        },
+        labels={
+            "pattern=read": "sequential read",
+            "pattern=write": "sequential write",
+            "pattern=randread": "random read",
+            "pattern=randwrite": "random write",
+            "pattern=randrw": "random read and write",
+            "pattern=rw": "sequential read and write",
+            "block_size": "{value} blocks",
+            "depth": "queue depth {value}",
+            "jobs=1": "1 job",
+            "jobs": "{value} jobs",
         },
     ),
 )

@@ -9,6 +9,7 @@ from wizard.api import Conventions, Source, Suite
 from .build import DEFAULT_CFLAGS, PATCHES, build
 from .checks import check, derive, needs
 from .config import read_config
+from .names import LABELS, NAMES
 from .notes import NOTES, PUBLISHING
 from .parse import MARKS, parse
 from .questions import QUESTIONS
@@ -66,13 +67,10 @@ SUITE = Suite(
     notes=NOTES,
     conventions=Conventions(
         host_name_length=9,
-        phrases={
-            "zh": {
-                "summary": "内核与内存的延迟和带宽",
-                "publishing": "lmbench 的许可证只允许发布未经修改的测试程序的结果；"
-                "正式发表时须给出全部结果和原始结果文件。"
-                "只运行了部分项目的结果必须注明是部分结果。",
-            }
-        },
+        title="lmbench",
+        measures="What the system's basic operations cost: system calls, processes, context switches, "
+        "communication, files and memory.",
+        names=NAMES,
+        labels=LABELS,
     ),
 )

@@ -144,7 +144,7 @@ def _memory_notes(setup: Setup) -> Iterator[str]:
 
 def _others(rows: Sequence[_Row]) -> Iterator[Table]:
     lines = [
-        [f"{metric.name} {name}".strip(), _show(metric), metric.unit]
+        [", ".join(filter(None, [metric.name, name])), _show(metric), metric.unit]
         for name, row in zip(_row_names(rows), rows)
         for metric in row.values.values()
         if metric.name not in CELL_UNITS and metric.name not in ("null_read", "null_write")

@@ -98,5 +98,14 @@ SUITE = Suite(
     notes=_NOTES,
     untried="This recipe has never run with the real LTP, only with the real kirk.",
     judges_tests=True,
-    conventions=Conventions(phrases={"zh": {"summary": "Linux Test Project 的内核功能测试"}}),
+    conventions=Conventions(
+        title="Linux Test Project",
+        measures="Whether the kernel's system calls and subsystems work as they are specified.",
+        names={
+            "tests": "Tests",
+            "passed": "Tests passed",
+            "skipped": "Tests skipped",
+            "not_passed": "Tests not passed",
+        },
+    ),
 )

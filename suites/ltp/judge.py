@@ -45,7 +45,8 @@ _FLAKY_TESTS = FindingKind(
 )
 _FIXED_FAILURES = FindingKind(
     "fixed-failures",
-    "Take these off ltp.known_failures, as they pass: {names}",
+    "Tests that are listed as known failures passed: {names}",
+    "take them off ltp.known_failures",
     severity="note",
     chinese="已知的失败现已通过",
 )

@@ -29,7 +29,11 @@ Limits:
 SUITE = Suite(
     name="memlat",
     summary="Memory latency curve, and the cache sizes it implies",
-    sources=(Source("builtin", "our own pointer chase", "1", "MIT", path=Path(__file__).with_name("src")),),
+    sources=(
+        Source(
+            "builtin", "benchwiz's pointer-chasing program", "1", "MIT", path=Path(__file__).with_name("src")
+        ),
+    ),
     questions=(MAX_SIZE, STRIDE, POINTS, MILLISECONDS),
     build=build,
     measure=measure,
@@ -39,5 +43,15 @@ SUITE = Suite(
     marks=MARKS,
     notes=_NOTES,
     measures_facts=("last_level_total_bytes",),
-    conventions=Conventions(phrases={"zh": {"summary": "内存延迟曲线，以及由此推得的缓存容量"}}),
+    conventions=Conventions(
+        title="Memory latency",
+        measures="How long one read takes as the data outgrows each cache, and the cache sizes that this shows.",
+        names={
+            "latency": "Read latency",
+            "memory_latency": "Main memory latency",
+            "l{count}_latency": "L{count} cache latency",
+            "l{count}_bytes": "L{count} cache size",
+            "last_level_total_bytes": "Last-level cache size",
+        },
+    ),
 )

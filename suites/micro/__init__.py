@@ -33,7 +33,9 @@ time for each. Fixed costs, such as reading the clock or releasing the barrier, 
 SUITE = Suite(
     name="micro",
     summary="OS basics: files, malloc, threads, yield, sleep, faults",
-    sources=(Source("builtin", "our own portable C", "1", "MIT", path=Path(__file__).with_name("src")),),
+    sources=(
+        Source("builtin", "benchwiz's test programs, in C", "1", "MIT", path=Path(__file__).with_name("src")),
+    ),
     questions=QUESTIONS,
     build=build,
     measure=measure,
@@ -42,6 +44,23 @@ SUITE = Suite(
     notes=_NOTES,
     judges_tests=True,
     conventions=Conventions(
-        phrases={"zh": {"summary": "操作系统基本操作：文件、内存分配、线程、让出、睡眠与异常"}}
+        title="OS basics",
+        measures="What one basic operation of the system costs on one CPU, how late a sleep ends, and whether a "
+        "faulty program is contained.",
+        names={
+            "file_open": "Opening and closing a file",
+            "file_read": "Reading a cached block",
+            "file_write": "Writing a cached block",
+            "alloc_all_free": "malloc all, then free all",
+            "alloc_free": "malloc, then free at once",
+            "thread_create": "Creating and joining a thread",
+            "yield_threads": "Yielding among threads",
+            "yield": "Yielding with one thread",
+            "getpid": "getpid system call",
+            "sleep_late": "Sleep overshoot, median",
+            "sleep_late_max": "Sleep overshoot, worst",
+            "{figure}_total": "{figure}, sum",
+        },
+        labels={"asked_us": "{value} us sleep", "yielders": "{value} threads", "count": "{value} operations"},
     ),
 )

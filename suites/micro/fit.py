@@ -27,9 +27,7 @@ def fit_line(times: Mapping[int, float]) -> Line:
     strays = {count: abs(time - fixed - slope * count) for count, time in times.items()}
     worst = max(strays, key=strays.__getitem__)
     if slope <= 0 or fixed > _MOST_FIXED * longest:
-        return Line(slope, "the time hardly depends on the count")
+        return Line(slope, "more operations took hardly more time")
     if strays[worst] > _MOST_STRAY * longest:
-        return Line(
-            slope, f"the time for {worst:,} is off the line by {strays[worst] / longest:.0%} of the longest"
-        )
+        return Line(slope, f"a batch of {worst:,} operations was out of proportion to the other batches")
     return Line(slope, None)

@@ -35,8 +35,8 @@ MARKS = LogMarks(
 _CUT_SWEEP = TRUNCATED.worded("The sweep of {name} has lost some of its lines", "run it again")
 _NONLINEAR = FindingKind(
     "nonlinear",
-    "{name} has no one cost per operation: {flaw}",
-    "see its log",
+    'The figure for "{name}" is rough, since {flaw}',
+    "run it again on a quiet machine, or see the times in its log",
     "A point is off the line by 15% of the longest time, or over half of that time is fixed",
     chinese="耗时与次数不成线性",
 )

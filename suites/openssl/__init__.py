@@ -65,5 +65,23 @@ SUITE = Suite(
     default_cflags=DEFAULT_CFLAGS,
     version_bound=True,
     notes=_NOTES,
-    conventions=Conventions(phrases={"zh": {"summary": "不同块大小下摘要与加密算法的吞吐量"}}),
+    conventions=Conventions(
+        title="OpenSSL",
+        measures="How much data the processor hashes or encrypts in a second. Small blocks show the cost of a call, "
+        "and large ones that of the algorithm.",
+        names={
+            "{algorithm}_sign": "{algorithm} signing",
+            "{algorithm}_verify": "{algorithm} verifying",
+            "{algorithm}_encrypt": "{algorithm} encrypting",
+            "{algorithm}_decrypt": "{algorithm} decrypting",
+        },
+        labels={
+            "processes=1": "1 process",
+            "processes": "{value} processes",
+            "direction=decrypt": "decrypting",
+            "engine": "engine {value}",
+            "mask": "capability mask {value}",
+            "version": "version {value}",
+        },
+    ),
 )

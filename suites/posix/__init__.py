@@ -102,5 +102,15 @@ SUITE = Suite(
     repeats=False,
     notes=_NOTES + known_table(),
     judges_tests=True,
-    conventions=Conventions(phrases={"zh": {"summary": "POSIX 兼容性及通过率"}}),
+    conventions=Conventions(
+        title="Open POSIX Test Suite",
+        measures="Whether the kernel and the C library behave as POSIX requires.",
+        names={
+            "tests": "Tests",
+            "passed": "Tests passed",
+            "pass_rate": "Pass rate",
+            "pass_rate_applicable": "Pass rate of applicable tests",
+            "pass_rate_sound": "Pass rate without known faults",
+        },
+    ),
 )

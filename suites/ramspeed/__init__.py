@@ -54,5 +54,16 @@ SUITE = Suite(
     default_cflags=DEFAULT_CFLAGS,
     notes=_NOTES,
     untried="This recipe has never run with the real ramlat and rambw.",
-    conventions=Conventions(phrases={"zh": {"summary": "ramlat 测得的内存延迟与 rambw 测得的读带宽"}}),
+    conventions=Conventions(
+        title="ramspeed",
+        measures="How long a read takes as the data outgrows the caches, and how fast the memory can be read.",
+        names={
+            "latency": "Read latency",
+            "read_bandwidth": "Read bandwidth",
+            "chain_bandwidth": "Bandwidth of the chains",
+            "accesses": "Accesses",
+            "figure": "Figure in an unknown unit",
+        },
+        labels={"chains": "{value} chains", "core": "on {value}"},
+    ),
 )

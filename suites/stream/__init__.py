@@ -40,7 +40,7 @@ SUITE = Suite(
     name="stream",
     summary="Memory bandwidth: copy, scale, add and triad",
     sources=(
-        Source("builtin", "our own four kernels, a STREAM variant", "1", "MIT", path=_HERE / "src"),
+        Source("builtin", "benchwiz's variant of STREAM", "1", "MIT", path=_HERE / "src"),
         Source(
             "upstream",
             "John McCalpin's stream.c",
@@ -73,13 +73,9 @@ SUITE = Suite(
         captions=dict.fromkeys(
             ["code=benchwiz-variant", "code=heap-variant"], "unofficial STREAM code ({value})"
         ),
-        phrases={
-            "zh": {
-                "summary": "内存带宽：copy、scale、add 与 triad",
-                "publishing": "只有未经修改的 stream.c 按其运行规则得到的数据，才能称为 STREAM 基准测试结果。"
-                "其他数据（包括 benchwiz 自带内核的数据）发布时须注明是 STREAM 的变体。",
-                "unofficial STREAM code ({value})": "非官方 STREAM 代码（{value}）",
-            }
-        },
+        title="STREAM",
+        measures="The memory bandwidth that simple loops sustain over arrays far larger than the caches.",
+        names={"copy": "Copy", "scale": "Scale", "add": "Add", "triad": "Triad"},
+        labels={"table": "table {value}"},
     ),
 )

@@ -58,5 +58,9 @@ SUITE = Suite(
     repeats=False,
     notes=_NOTES,
     judges_tests=True,
-    conventions=Conventions(phrases={"zh": {"summary": "系统调用模糊测试"}}),
+    conventions=Conventions(
+        title="Trinity",
+        measures="Whether the kernel survives system calls with random arguments.",
+        names={"calls": "System calls made"},
+    ),
 )

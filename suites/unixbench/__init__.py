@@ -3,7 +3,7 @@
 from wizard.api import Conventions, Source, Suite
 
 from .parse import MARKS, parse
-from .scores import check, derive
+from .scores import OLD_INDEX, TESTS, check, derive
 from .steps import CHOSEN, COPIES, DEFAULT_CFLAGS, PASSES, build, measure, needs
 
 _NOTES = """\
@@ -55,5 +55,17 @@ SUITE = Suite(
     version_bound=True,
     notes=_NOTES,
     untried="This recipe has never run with the real UnixBench.",
-    conventions=Conventions(phrases={"zh": {"summary": "单副本与多副本的 UnixBench 指数"}}),
+    conventions=Conventions(
+        title="UnixBench",
+        measures="The whole system's speed at arithmetic, files, pipes, processes and shell scripts. An index of 10 "
+        "is a SPARCstation 20-61.",
+        names={
+            **{name: test.title for name, test in TESTS.items()},
+            "index": "System Benchmarks Index Score",
+            "partial_index": "Index Score (Partial Only)",
+            OLD_INDEX: "Index Score of version 4",
+            "scaling_efficiency": "Scaling efficiency",
+            "{figure}_index": "{figure}, index",
+        },
+    ),
 )

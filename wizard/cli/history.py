@@ -9,11 +9,12 @@ from pathlib import Path
 
 from wizard.analysis.history import LEAST_PERCENT, History, history_of
 from wizard.analysis.history_document import history_document
-from wizard.analysis.history_runs import matching_runs
+from wizard.analysis.history_runs import UNNAMED_UNREADABLE_RUN, matching_runs
 from wizard.cli.output import print_json, say, say_lines, text_width
 from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.model.kinds import Number
 from wizard.report.history_text import history_lines
+from wizard.report.wording import LANGUAGES, language_named
 from wizard.store.files import write_whole
 from wizard.tui.terminal.look import choose_look
 from wizard.values import replace
@@ -22,6 +23,9 @@ from wizard.values import replace
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pattern", metavar="PATTERN", help="a label; * and ? are wildcards, so quote it")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write a web page (.html) instead")
+    parser.add_argument(
+        "--lang", type=language_named, choices=LANGUAGES, default="en", help="the web page's language"
+    )
     parser.add_argument(
         "--only",
         metavar="NAME",
@@ -56,14 +60,14 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(
             f"a history is written as a web page, so end {args.output.name!r} in .html; or use --json"
         )
+    if args.lang != "en" and not args.output:
+        raise BadInput("--lang is the language of the web page; add -o FILE.html")
     runs, notes = matching_runs(args.pattern)
     if args.anonymous:
         from wizard.report.anonymous import anonymise
 
         runs = anonymise(runs)
-        notes = [
-            replace(note, message="A run is left out, since it cannot be read.", values={}) for note in notes
-        ]
+        notes = [UNNAMED_UNREADABLE_RUN() for _ in notes]
     history = history_of(
         runs,
         only=args.only,
@@ -75,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     history = replace(history, findings=[*notes, *history.findings])
     if args.output:
         # The pattern is often a host's name.
-        _write_page(history, args.output, "History" if args.anonymous else f"History of {args.pattern}")
+        _write_page(history, args.output, None if args.anonymous else args.pattern, args.lang)
     if args.json:
         print_json(history_document(history))
     elif not args.output:
@@ -84,11 +88,11 @@ def run(args: argparse.Namespace) -> int:
     return EXIT_DONE
 
 
-def _write_page(history: History, path: Path, title: str) -> None:
+def _write_page(history: History, path: Path, pattern: str | None, language: str) -> None:
     from wizard.report.history_page import history_html
 
     try:
-        write_whole(path, history_html(history, title))
+        write_whole(path, history_html(history, pattern, language))
     except OSError as error:
         raise BadInput(f"cannot write {path}: {error.strerror}") from None
     say(f"Wrote {path}")

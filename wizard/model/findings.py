@@ -26,6 +26,8 @@ class Finding:
     # `message` before its values were filled in, so that a stored finding can be said in another language.
     template: str | None = field(default=None, compare=False)
     values: Mapping[str, str | float] = field(default_factory=dict, compare=False)
+    cure: str | None = field(default=None, compare=False)  # the template's advice; None if it was not kept
+    chinese: str = field(default="", compare=False)  # its kind's
 
     def __post_init__(self) -> None:
         if self.fails != (self.severity == "failure"):
@@ -42,7 +44,7 @@ class FindingKind:
     when: str = ""  # for the manual, where the text does not say what raises it
     severity: Severity = "warning"
     effect: Effect = "none"
-    chinese: str = ""  # the code in a few words
+    chinese: str = ""  # for a user's suite: the code in a few words, said before an untranslated message
 
     @property
     def template(self) -> str:
@@ -59,7 +61,17 @@ class FindingKind:
         message = self.template.format(suite=suite, **values)
         fails = fails and self.severity == "failure"
         return Finding(
-            self.code, message, fails, suite, step, self.severity, self.effect, self.template, values
+            self.code,
+            message,
+            fails,
+            suite,
+            step,
+            self.severity,
+            self.effect,
+            self.template,
+            values,
+            self.cure,
+            self.chinese,
         )
 
 

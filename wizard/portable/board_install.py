@@ -32,7 +32,7 @@ SELF_TEST = (
 WAITED_FOR = (
     r"wizard/(?!fleet/|importer/|portable/|line/|cable/|onboard/|runner/(board/|.*boot|swe|counters|timeline|observer)|boots/(?!questions)"
     r"|.*/(sweep_|sweeping|sweeps)|analysis/(compare|history|series)"
-    r"|report/(comparison|html|charts|chinese|history|diagnostics|differences))",
+    r"|report/(comparison|html|charts|catalogue|translating|history|diagnostics|differences))",
     r"(platformdirs|tomli)/(?!android|macos|windows)",
 )
 # The screens compile these while the user reads, in this order: see wizard/tui/late_compile.py.

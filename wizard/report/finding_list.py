@@ -5,7 +5,6 @@ from __future__ import annotations
 import importlib
 import pkgutil
 from collections.abc import Iterator
-from functools import cache
 
 from wizard.model.findings import FindingKind
 
@@ -18,8 +17,3 @@ def declared_in(package: str) -> Iterator[FindingKind]:
     names = (found.name for found in pkgutil.walk_packages(top.__path__, f"{top.__name__}."))
     for module in (top, *map(importlib.import_module, names)):
         yield from (value for value in vars(module).values() if isinstance(value, FindingKind))
-
-
-@cache
-def glosses() -> dict[str, str]:
-    return {kind.code: kind.chinese for package in (*ENGINE, "suites") for kind in declared_in(package)}

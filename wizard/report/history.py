@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from wizard.analysis.compare_sides import run_names
 from wizard.analysis.history import FALSE_ALARMS, ChangePoint, Figure, History, Shift
+from wizard.catalog import record_of
 from wizard.model.results import Table
 from wizard.model.verdicts import some_names
 from wizard.report.blocks import Block, Heading, Paragraph
@@ -14,7 +15,6 @@ from wizard.report.grouping import grouped
 from wizard.report.ratios import factor_text
 from wizard.report.results import finding_blocks, more_note
 from wizard.report.style import Style, varying_keys
-from wizard.text import counted
 
 _MOST_ROWS = 12
 _MOST_CHANGE_POINTS = 10
@@ -23,45 +23,64 @@ _MOST_CHANGE_POINTS = 10
 class Names:
     """What a history's runs and figures are called."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, style: Style) -> None:
+        self.style = style
         self.runs = run_names(history.runs)
         self.suites = grouped(history.figures, lambda figure: figure.metric.suite)
         self._keys = {
             suite: varying_keys([figure.metric.labels for figure in figures])
             for suite, figures in self.suites.items()
         }
+        newest = {metric.suite: run.header for run in history.runs for metric in run.metrics}
+        self._records = {suite: record_of(newest[suite], suite) for suite in self.suites}
+
+    def of_suite(self, suite: str) -> str:
+        """A terminal keeps to the keys, here and for figures, since --only takes those."""
+        return self.style.suite_title(self._records[suite]) if self.style.document else suite
 
     def in_suite(self, figure: Figure) -> str:
-        metric, style = figure.metric, Style()
-        name = style.join([metric.name, style.labels(metric.labels, self._keys[metric.suite])])
-        return f"{name} (kept apart)" if figure.series.apart else name
+        metric, style = figure.metric, self.style.of(self._records[figure.metric.suite])
+        name = style.figure_name(metric.name) if style.document else metric.name
+        name = style.join([name, style.labels(metric.labels, self._keys[metric.suite])])
+        return style.say("{figure} (kept apart)", figure=name) if figure.series.apart else name
 
     def in_full(self, figure: Figure) -> str:
-        return f"{figure.metric.suite} {self.in_suite(figure)}"
+        return f"{self.of_suite(figure.metric.suite)} {self.in_suite(figure)}"
 
 
 def headline(history: History, names: Names) -> str:
+    style, first, last = names.style, names.runs[0], names.runs[-1]
     if len(history.runs) == 1:
-        return f"1 run: {names.runs[0]}"
-    return f"{counted(len(history.runs), 'run')}, from {names.runs[0]} to {names.runs[-1]}"
+        return style.say("1 run: {run}", run=first)
+    return style.say(
+        "{count:,} runs, from {first} to {last}", count=len(history.runs), first=first, last=last
+    )
 
 
 def change_blocks(history: History, names: Names, style: Style, level: int = 2) -> Iterator[Block]:
     points = history.change_points
     shown = points if style.details or style.document else points[-_MOST_CHANGE_POINTS:]
     if len(shown) < len(points):
-        yield Heading("Earlier changes", level)
-        yield Paragraph(f"At {counted(len(points) - len(shown), 'more run')}; --details lists them.")
+        yield Heading(style.say("Earlier changes"), level)
+        yield Paragraph(
+            style.counted(
+                "At {count:,} more run; --details lists them.",
+                "At {count:,} more runs; --details lists them.",
+                len(points) - len(shown),
+            )
+        )
     for point in shown:
         yield from _change_point_blocks(point, history, names, style, level)
     suspected = [(figure, figure.suspicion) for figure in history.figures if figure.suspicion]
     for (kind, run), shifts in grouped(suspected, lambda pair: _suspicion_key(*pair)).items():
         if kind == "departure":
-            yield Heading(f"Unconfirmed since {names.runs[run]}", level)
-            title = "Off their level, in too few runs to tell a change from bad luck; it takes three."
+            yield Heading(style.say("Unconfirmed since {run}", run=names.runs[run]), level)
+            title = style.say(
+                "Off their level, in too few runs to tell a change from bad luck; it takes three."
+            )
         else:
-            yield Heading("Drifting", level)
-            title = "The first and the last third of the newest level differ, with no clear step."
+            yield Heading(style.say("Drifting"), level)
+            title = style.say("The first and the last third of the newest level differ, with no clear step.")
         yield _shift_table(shifts, names, style, title)
 
 
@@ -75,29 +94,46 @@ def _change_point_blocks(
 ) -> Iterator[Block]:
     leads, pair = point.leads, [names.runs[point.previous], names.runs[point.run]]
     header = history.runs[point.run].header
-    when = f"{'imported on ' if header.imported else ''}{header.created[:10]}"
-    yield Heading(f"Change at {pair[1]} (run {header.sequence}, {when})", level)
+    day = header.created[:10]
+    when = style.say("imported on {when}", when=day) if header.imported else day
+    title = style.say(
+        "Change at {run} (run {number}, {when})", run=pair[1], number=header.sequence, when=when
+    )
+    yield Heading(title, level)
     yield _shift_table(point.steps, names, style)
     if between := point.run - point.previous - 1:
         yield Paragraph(
-            f"It may have come sooner: {counted(between, 'run')} after {pair[0]} had no value that counts."
+            style.counted(
+                "It may have come sooner: {count:,} run after {run} had no value that counts.",
+                "It may have come sooner: {count:,} runs after {run} had no value that counts.",
+                between,
+                run=pair[0],
+            )
         )
     yield from difference_blocks(leads.differences, pair, style)
     if leads.changed_suites:
-        suites = ", ".join(leads.changed_suites)
+        suites = style.join(leads.changed_suites)
         yield Paragraph(
-            f"The answers or the program of {suites} changed here, which alone can move a figure."
+            style.say(
+                "The answers or the program of {suites} changed here, which alone can move a figure.",
+                suites=suites,
+            )
         )
     ids = [history.runs[index].header.id for index in (point.previous, point.run)]
     unrecorded = [name for name, run_id in zip(pair, ids) if run_id in leads.unrecorded]
     if not leads.differences and not unrecorded:
-        yield Paragraph(f"Nothing that is recorded differs between {pair[0]} and {pair[1]}.")
-    yield from map(Paragraph, unrecorded_notes(unrecorded, leads.unread_parts, style))
-    for when, topics in (("earlier", leads.one_run_earlier), ("later", leads.one_run_later)):
-        if topics:
-            yield Paragraph(
-                f"A change can be placed one run off. One run {when} changed: {some_names(topics, 5)}."
+        yield Paragraph(
+            style.say(
+                "Nothing that is recorded differs between {first} and {last}.", first=pair[0], last=pair[1]
             )
+        )
+    yield from map(Paragraph, unrecorded_notes(unrecorded, leads.unread_parts, style))
+    for sentence, topics in (
+        ("A change can be placed one run off. One run earlier changed: {topics}.", leads.one_run_earlier),
+        ("A change can be placed one run off. One run later changed: {topics}.", leads.one_run_later),
+    ):
+        if topics:
+            yield Paragraph(style.say(sentence, topics=style.stored(some_names(topics, 5))))
 
 
 def _shift_table(
@@ -109,21 +145,22 @@ def _shift_table(
             names.in_full(figure),
             *Style().figures([shift.before, shift.after]),
             figure.metric.unit,
-            _change_text(figure, shift),
+            _change_text(figure, shift, style),
         ]
         for figure, shift in shown
     ]
     notes = more_note(len(shifts) - len(shown), style)
-    return Table(title, ["", "before", "after", "unit", "change"], rows, notes)
+    header = ["", style.say("before"), style.say("after"), style.say("unit"), style.say("change")]
+    return Table(title, header, rows, notes)
 
 
-def _change_text(figure: Figure, shift: Shift) -> str:
+def _change_text(figure: Figure, shift: Shift, style: Style) -> str:
     is_worse = figure.is_worse(shift)
     if is_worse is None:
         word = "above" if shift.after > shift.before else "below"
     else:
         word = "worse" if is_worse else "better"
-    text = factor_text(shift.ratio, word, Style()) if shift.ratio and shift.ratio > 0 else word
+    text = factor_text(shift.ratio, word, style) if shift.ratio and shift.ratio > 0 else style.say(word)
     return text if shift.kind == "step" else f"{text}?"
 
 
@@ -132,22 +169,27 @@ def note_blocks(history: History, style: Style) -> Iterator[Block]:
         if run.header.note:
             yield Paragraph(style.say("Note on {run}: {note}", run=name, note=run.header.note))
     yield from finding_blocks(history.findings, style)
-    yield Paragraph(summary(history))
+    yield Paragraph(summary(history, style))
 
 
-def summary(history: History) -> str:
+def summary(history: History, style: Style) -> str:
     judged = [figure for figure in history.figures if figure.is_judged]
     if not judged:
-        return "Whether a level changed is unknown: the runs are too few."
+        return style.say("Whether a level changed is unknown: the runs are too few.")
     changed = sum(bool(figure.steps) for figure in judged)
     doubtful = sum(bool(figure.suspicion) for figure in judged)
-    among = counted(len(judged), "figure")
+    among = style.counted("{count:,} figure", "{count:,} figures", len(judged))
     if changed:
-        text = f"The level changed in {changed:,} of {among}."
+        verdict = style.say("The level changed in {count:,} of {among}.", count=changed, among=among)
+        caveat = style.say(
+            "Plain noise alone shows a change in at most {share:.0%} of histories.", share=FALSE_ALARMS
+        )
     else:
-        text = f"No change of {history.least_percent:g}% or more is confirmed in {among}."
-    if doubtful:
-        text += f" In doubt: {doubtful:,}."
-    if changed:
-        return f"{text} Plain noise alone shows a change in at most {FALSE_ALARMS:.0%} of histories."
-    return f"{text} One that is recent, or small beside the noise, takes more runs to show."
+        verdict = style.say(
+            "No change of {percent:g}% or more is confirmed in {among}.",
+            percent=history.least_percent,
+            among=among,
+        )
+        caveat = style.say("One that is recent, or small beside the noise, takes more runs to show.")
+    doubt = style.say("In doubt: {count:,}.", count=doubtful) if doubtful else ""
+    return style.sentences([verdict, doubt, caveat])

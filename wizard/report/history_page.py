@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 from statistics import median
 
@@ -23,48 +23,57 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 432, 8, 146
 _LEAST_SPAN = 0.1  # of the level, so that a steady figure looks steady
 _MOST_DOTS = 120
 _LONGEST_RUN_NAME = 26
-_KEY = (
-    "Oldest first. A solid line is the median of a level, and a dashed one marks a change. A hollow dot does "
-    "not count. The axes do not start at zero."
-)
 
 
-def history_html(history: History, title: str) -> str:
-    style = Style(details=True, document=True)
+def history_html(history: History, pattern: str | None, language: str = "en") -> str:
+    style = Style(details=True, document=True, language=language)
+    title = style.say("History of {pattern}", pattern=pattern) if pattern else style.say("History")
     return html_text(Document(title, list(_blocks(history, style)), style))
 
 
 def _blocks(history: History, style: Style) -> Iterator[Block]:
-    names = Names(history)
-    yield Paragraph(f"{headline(history, names)}.")
+    names = Names(history, style)
+    yield Paragraph(style.say("{text}.", text=headline(history, names)))
     yield from note_blocks(history, style)
     if changes := list(change_blocks(history, names, style, 3)):
-        yield Heading("Changes")
+        yield Heading(style.say("Changes"))
         yield from changes
-    yield Heading("Figures")
-    yield Paragraph(_KEY)
+    yield Heading(style.say("Figures"))
+    yield Paragraph(
+        style.say(
+            "Oldest first. A solid line is the median of a level, and a dashed one marks a change. A hollow "
+            "dot does not count. The axes do not start at zero."
+        )
+    )
     for suite, figures in names.suites.items():
-        yield Heading(suite, 3)
+        yield Heading(names.of_suite(suite), 3)
         for figure in figures:
             unit = style.unit_phrase(figure.metric.unit, figure.metric.better)
-            title = style.join([names.in_suite(figure), unit, "" if figure.is_judged else "too few runs"])
-            yield Drawing(title, _Chart(figure, names.runs).svg())
-    yield Heading("Runs")
+            caveat = "" if figure.is_judged else style.say("too few runs")
+            yield Drawing(style.join([names.in_suite(figure), unit, caveat]), _Chart(figure, names).svg())
+    yield Heading(style.say("Runs"))
     rows = [
-        [run.header.id, run.header.label, run.header.created[:16].replace("T", " "), run.status, kernel]
+        [
+            run.header.id,
+            run.header.label,
+            run.header.created[:16].replace("T", " "),
+            style.stored(run.status),
+            kernel,
+        ]
         for run in history.runs
-        for kernel in [run.header.machine.kernel or "unknown"]
+        for kernel in [run.header.machine.kernel or style.say("unknown")]
     ]
-    table = Table("", ["run", "label", "started or imported", "status", "kernel"], rows, is_text=True)
+    header = [style.say(word) for word in ("run", "label", "started or imported", "status", "kernel")]
+    table = Table("", header, rows, is_text=True)
     yield Folded(headline(history, names), [table])
-    yield Paragraph(f"Written by benchwiz {__version__}.")
+    yield Paragraph(style.say("Written by benchwiz {version}.", version=__version__))
 
 
 class _Chart:
     """Drawn here, since pygal makes several elements of each point and a history has thousands."""
 
-    def __init__(self, figure: Figure, run_names: Sequence[str]) -> None:
-        self._figure, self._run_names = figure, run_names
+    def __init__(self, figure: Figure, names: Names) -> None:
+        self._figure, self._run_names, self._style = figure, names.runs, names.style
         values = [point.metric.value for point in figure.counted or figure.series.points]
         middle = min(values) / 2 + max(values) / 2
         half_span = max(1.1 * (max(values) - middle), _LEAST_SPAN / 2 * abs(middle)) or 1
@@ -103,7 +112,7 @@ class _Chart:
         metric = point.metric
         tip = f"{self._run_names[point.run]}: {show_figure(metric.value)} {metric.unit}"
         if point.doubt:
-            tip += f" ({point.doubt})"
+            tip += f" ({self._style.stored(point.doubt)})"
         place = f'cx="{self._x(point.run)}" cy="{self._y(metric.value)}"'
         return f'<circle class="{kind}" {place} r="2.6"><title>{escape(one_line(tip))}</title></circle>'
 

@@ -25,7 +25,8 @@ def history_lines(
     history: History, width: int = 79, *, unicode: bool = False, details: bool = False
 ) -> list[str]:
     """The changes come last, where a small screen still shows them."""
-    names, style = Names(history), Style(details)
+    style = Style(details)
+    names = Names(history, style)
     heights = _UNICODE_HEIGHTS if unicode else _ASCII_HEIGHTS
     rows = _Rows(history, names, width)
     lines = wrap(one_line(headline(history, names)), width)

@@ -15,10 +15,11 @@ from wizard.model.kinds import Choice, Flag
 from wizard.model.results import Metric, Output, Parsed, Pool, Verdict
 from wizard.model.step import Label, Labels
 from wizard.toml_suites.table import Table, compiled
+from wizard.toml_suites.words import read_title
 from wizard.units import Direction, convert, direction_of, is_convertible, unit_named
 from wizard.values import frozen, replace
 
-METRIC_KEYS = ("name", "pattern", "json", "unit", "better", "pool", "match", "optional", "detail")
+METRIC_KEYS = ("name", "title", "pattern", "json", "unit", "better", "pool", "match", "optional", "detail")
 _MATCHES = ("first", "last", "all")
 _WHOLE = "whole number"  # no group can have this name
 _MOST_MATCHES = 100_000
@@ -53,6 +54,7 @@ class Figure:
     path: Sequence[str]  # into a JSON document, where there is no pattern
     match: str | None
     optional: bool
+    title: str = ""
 
     def sightings(self, text: str) -> Iterator[dict[str, str]]:
         """Each with its value, and maybe a unit and labels."""
@@ -179,7 +181,7 @@ def read_figure(table: Table) -> Figure:
         detail=table.get("detail", Flag(), False),
     )
     match = table.get("match", Choice(_MATCHES), "") or None
-    return Figure(blank, pattern, path, match, table.get("optional", Flag(), False))
+    return Figure(blank, pattern, path, match, table.get("optional", Flag(), False), read_title(table))
 
 
 def read_labels(table: Table) -> dict[str, re.Pattern[str]]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from wizard.model import kinds
-from wizard.model.conventions import Conventions
 from wizard.model.need import Need
 from wizard.model.question import Question, always
 from wizard.model.results import Done, Fact, Output, Parsed
@@ -30,11 +29,12 @@ from wizard.toml_suites.origin import installed_source, read_build, read_require
 from wizard.toml_suites.questions import read_parameters
 from wizard.toml_suites.reading import METRIC_KEYS, Reading, read_figure, read_labels
 from wizard.toml_suites.table import Table
+from wizard.toml_suites.words import WORD_KEYS, read_conventions
 from wizard.values import replace
 
 SUITE_FORMAT = 1
 _OF_A_STEP = ("command", "env", "estimate", "timeout", "ok_statuses", "metrics", "labels", "pass", "fail")
-_OF_THE_SUITE = ("format", "summary", "notes", "publishing", "chinese", "questions", "steps", "needs")
+_OF_THE_SUITE = ("format", "summary", "notes", "publishing", "questions", "steps", "needs")
 _OF_THE_PROGRAM = ("package", "source", "build", "cflags", "version", "first_line")
 _CHOSEN_STEPS = "steps"
 _STAYS_HERE = "its files in {here} stay on this machine, so put them into the source"
@@ -42,12 +42,12 @@ _STAYS_HERE = "its files in {here} stay on this machine, so put them into the so
 
 def make_suite(name: str, document: Mapping[str, Any], folder: Path) -> Suite:
     """Raises ValueError with the key and the cure."""
-    top = Table("", document, (*_OF_THE_SUITE, *_OF_A_STEP, *_OF_THE_PROGRAM))
+    top = Table("", document, (*_OF_THE_SUITE, *WORD_KEYS, *_OF_A_STEP, *_OF_THE_PROGRAM))
     if top.get("format", kinds.Integer(), SUITE_FORMAT) > SUITE_FORMAT:
         raise top.mistake("format", f"this benchwiz reads format {SUITE_FORMAT}, so upgrade it")
     top.require("summary", '"What it measures"')
     definition = _Definition(name, top, folder)
-    first_line, chinese = top.pattern("first_line"), top.text("chinese")
+    first_line = top.pattern("first_line")
     return Suite(
         name,
         top.text("summary"),
@@ -61,7 +61,7 @@ def make_suite(name: str, document: Mapping[str, Any], folder: Path) -> Suite:
         default_cflags=definition.cflags,
         publishing=top.prose("publishing") or None,
         notes=top.prose("notes"),
-        conventions=Conventions(phrases={"zh": {"summary": chinese}} if chinese else {}),
+        conventions=read_conventions(top, definition.titles()),
     )
 
 
@@ -155,6 +155,10 @@ class _Definition:
     def _located(self, program: str, start: Path) -> str:
         program = os.path.expanduser(fill(program, {"here": [str(self._folder)], "build": [str(start)]}))
         return os.path.abspath(start / program) if "/" in program else program
+
+    def titles(self) -> dict[str, str]:
+        figures = (figure for reading in self._readings.values() for figure in reading.figures)
+        return {figure.blank.name: figure.title for figure in figures if figure.title}
 
     def questions(self) -> Iterator[Question[Any]]:
         if len(self._jobs) > 1:

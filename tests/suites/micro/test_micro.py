@@ -30,9 +30,9 @@ def test_the_cost_is_the_slope_without_the_fixed_part():
 @pytest.mark.parametrize(
     ("times", "flaw"),
     [
-        ({1: 90_000, 10: 88_000, 50: 91_000, 100: 92_000}, "hardly depends"),
-        ({1: 90_000, 10: 88_000, 50: 80_000}, "hardly depends"),
-        ({count: count**2 for count in (10, 20, 40, 80, 120, 160)}, "off the line"),
+        ({1: 90_000, 10: 88_000, 50: 91_000, 100: 92_000}, "hardly more time"),
+        ({1: 90_000, 10: 88_000, 50: 80_000}, "hardly more time"),
+        ({count: count**2 for count in (10, 20, 40, 80, 120, 160)}, "out of proportion"),
     ],
 )
 def test_times_that_are_not_linear_are_named(times, flaw):

@@ -1,0 +1,1 @@
+"""Extracts the messages of reports, and keeps the catalogues in step. Run: python -m tests.translation"""
