@@ -29,7 +29,8 @@ SUITE = Suite(
     conventions=Conventions(
         rough=("user", "system"),
         title="Command",
-        measures="How long a command takes from start to exit, the CPU time that it uses, and its peak memory.",
+        measures="How long a command takes from start to exit, the CPU time that it uses, and its peak "
+        "memory.",
         names={
             "wall": "Elapsed time",
             "user": "User CPU time",

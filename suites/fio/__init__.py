@@ -85,7 +85,8 @@ SUITE = Suite(
             "pattern=write jobs!=1": "--offset_increment",
         },
         title="fio",
-        measures="How much data and how many requests the storage serves in a second, and how long a request takes.",
+        measures="How much data and how many requests the storage serves in a second, and how long a "
+        "request takes.",
         names={
             "read": "Read",
             "write": "Write",

@@ -35,6 +35,7 @@ NAMES = {
     "{figure}_bogo": "{figure} mixed arithmetic",
     "{figure}_parallelism": "{figure}, overlap",
     "ctx_{count}p_{number}k": "Context switch, {count} x {number} KiB",
+    "ctx_by_processes": "Context switch (curve)",
     "pipe_latency": "Pipe latency",
     "unix_latency": "UNIX socket latency",
     "unix_connect": "UNIX socket connection",
@@ -102,6 +103,8 @@ LABELS = {
     "disk": "disk {value}",
     "level=memory": "main memory",
     "level": "{value} cache",
+    "processes": "{value} processes",
+    "kb": "{value} KiB each",
     "stride": "stride of {value} B",
     "offset_mb": "at {value} MB",
 }

@@ -45,7 +45,8 @@ SUITE = Suite(
     measures_facts=("last_level_total_bytes",),
     conventions=Conventions(
         title="Memory latency",
-        measures="How long one read takes as the data outgrows each cache, and the cache sizes that this shows.",
+        measures="How long one read takes as the data outgrows each cache, and the cache sizes that this "
+        "shows.",
         names={
             "latency": "Read latency",
             "memory_latency": "Main memory latency",

@@ -56,7 +56,8 @@ SUITE = Suite(
     untried="This recipe has never run with the real ramlat and rambw.",
     conventions=Conventions(
         title="ramspeed",
-        measures="How long a read takes as the data outgrows the caches, and how fast the memory can be read.",
+        measures="How long a read takes as the data outgrows the caches, and how fast the memory can be "
+        "read.",
         names={
             "latency": "Read latency",
             "read_bandwidth": "Read bandwidth",

@@ -33,9 +33,9 @@ def test_every_finding_comes_from_one_declaration_that_the_list_has():
     assert set(places) == {kind.code for kind in KINDS}
 
 
-def test_each_has_its_chinese_name_and_only_named_parameters():
+def test_each_has_only_named_parameters():
     for kind in KINDS:
-        assert kind.chinese, kind.code
+        assert "; " not in kind.text, kind.code  # in earlier runs, only that tells text from cure
         names = [name for _, name, _, _ in string.Formatter().parse(kind.template) if name is not None]
         assert all(map(str.isidentifier, names)), kind.code
 

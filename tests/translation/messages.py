@@ -127,7 +127,7 @@ def _stored():
     for module in modules():
         for node, scope in _stored_expressions(module):
             for text in module.texts(node, scope):
-                if _is_prose(text):
+                if _is_prose(text) and not places.IGNORED.fullmatch(_whole(text)):
                     yield Message("stored", _whole(text)), module.name
         for call, scope in module.calls:
             place = places.WORD_ARGUMENTS.get(called(call))

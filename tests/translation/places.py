@@ -1,5 +1,7 @@
 """Where English that a run stores is written, if not in the call that stores it."""
 
+import re
+
 from wizard.suites.lmbench.layout import LAYOUTS
 from wizard.suites.lmbench.sweeps import SWEEPS
 from wizard.suites.micro.parts import PARTS
@@ -38,6 +40,7 @@ NOT_IN_REPORTS = (
 # Constants and functions whose texts get there by way of another module, an exception or an attribute.
 NAMED = {
     "suites/cyclictest/causes.py": "_PARTS _cause_words",
+    "suites/cyclictest/summary.py": "tables",
     "suites/fio/figures.py": "_check_totals",
     "suites/fio/questions.py": "why_no_queue",
     "suites/lmbench/network_steps.py": "NO_RPC_LIBRARY network_steps",
@@ -76,22 +79,32 @@ NAMED = {
     "wizard/store/state.py": "CRASH_REASON apply cut_off",
 }
 
+# What is found on the way to those, and is not ours to translate or never stands alone.
+IGNORED = re.compile(
+    r"[A-Z ]+|rm -rf.*|Printing one line per|; .*|{title} under .*|unrecognized command.*"
+    "|relocation truncated to fit|Exec format error|Read-only file system|Address already in use"
+)
+
 # What is put together from pieces, or is a key that also serves as a word.
 PHRASES = (
     "{hours}h {minutes}m",
     "{minutes}m {seconds}s",
     "{seconds}s",
-    "{one} and {other}",
-    "{one} or {other}",
+    "{first} and {rest}",
+    "{first} or {rest}",
     "{low} to {high}",
     "{names} and {count} more",
     "{first}+{rest}",
+    "threads differ ({first} and {rest})",
+    "copies differ ({first} and {rest})",
     "{first} *",
     "{first} **",
     "{title} x{count}",
     "{count} thread",
     "{count} threads",
     "Compile {name}",
+    "source package {name}",
+    "your own copy",
     "its output was damaged in the capture",
     "its output is missing from the capture",
     "the capture ends during it",
@@ -107,17 +120,18 @@ PHRASES = (
     "{name} is not implemented",
 )
 _WORDS = """
-    host; board; processor; architecture; CPUs; clock; caches; memory; distribution; kernel; C library; governor
-    isolated CPUs; file system; source; version; from; compiler; flags; linker flags; patches; program; definition
-    preload; objects; kernel build; clock source; preemption; transparent huge pages; frequency driver
-    transparent huge pages defrag; transparent huge pages shmem; energy preference; idle driver; idle governor
-    least frequency; most frequency; default IRQ affinity; same-page merging; huge pages of {size}
-    variant; load; threads; copies; log; section; size; count; repeat; boot; cpus; job; algorithm; test; marked
-    generator; code; os; time; duration; priority; interval; iterations; array_size; element_bytes; copy_code; seed
-    hostname; arch; locale; mb; enough; processors; placement; most_repeats; latency_accesses; loads; function
-    idle; io; network; idle load; cpu load; io load; memory load; network load; max/idle; self_time
-    part; mostly; share; guesses; level; value; unit; NMIs; interrupts; softirqs; given; advertised; flaky ({history})
-    integer; float; nothing; better; worse; above; below
+    host; board; processor; architecture; CPUs; clock; caches; memory; distribution; kernel; C library
+    governor; isolated CPUs; file system; source; version; from; compiler; flags; linker flags; patches
+    program; definition; preload; objects; kernel build; clock source; preemption; transparent huge pages
+    frequency driver; copy_code; seed; transparent huge pages defrag; transparent huge pages shmem
+    energy preference; idle driver; idle governor; least frequency; most frequency; default IRQ affinity
+    same-page merging; huge pages of {size}; variant; load; threads; copies; log; section; size; count
+    repeat; boot; cpus; job; algorithm; test; marked; generator; code; os; time; duration; priority
+    interval; iterations; array_size; element_bytes; hostname; arch; locale; mb; enough; processors
+    placement; most_repeats; latency_accesses; loads; function; idle; io; network; idle load; cpu load
+    io load; memory load; network load; max/idle; self_time; part; mostly; share; guesses; level; value
+    unit; NMIs; interrupts; softirqs; given; advertised; samples; tests; index; calls; iterations/s
+    events/s; ops/s; integer; float; nothing; I/O; SHA-256; better; worse; above; below
 """
 WORDS = [word.strip() for line in _WORDS.strip().splitlines() for word in line.split(";")]
 

@@ -40,7 +40,7 @@ class Catalogue(gettext.GNUTranslations):
             self.missed.add(english)
         return found or english
 
-    def plural(self, one: str, many: str, count: int) -> str:
+    def plural_form(self, one: str, many: str, count: int) -> str:
         if (f"count{_AFTER_CONTEXT}{one}", 0) not in self._catalog:
             self.missed.add(one)
         return self.npgettext("count", one, many, count)

@@ -28,10 +28,22 @@ _REWORDED = {
     ),
 }
 _PROGRAM_NAMES = re.compile(r"(?<=other programs) \(.*\)(?= used )")
+# Cures that tell what a finding means and ask nothing of anybody, by how they begin. A reader needs them.
+_EXPLANATIONS = (
+    "STREAM's rules ask",
+    "either one core",
+    "if one was meant",
+    "it may be shared",
+    "its samples as a whole",
+    "equal figures may",
+    "rows are missing",
+    "the log was altered",
+    "what it does not show",
+)
 # With no template, only a clause that gives an order is known to be advice.
 _ORDER = re.compile(
-    r"; (?:add|check|choose|cool|enable|find|generate|give|import|isolate|leave|look|lower|mend|never|put|raise"
-    r'|read|remove|run|save|see|set|stop|suspect|take|try|use) [^"]*$'
+    r"; (?:add|check|choose|cool|enable|find|generate|give|import|isolate|leave|look|lower|mend|never|put"
+    r'|raise|read|remove|run|save|see|set|stop|suspect|take|try|use) [^"]*$'
 )
 
 
@@ -55,15 +67,14 @@ class Parts(NamedTuple):
 def said(finding: Finding, words: Words, translator: Translator | None, *, with_advice: bool) -> str:
     """`translator` is None for English."""
     stored = _parts_of(finding)
+    if translator and not stored.values:
+        stored = _recognised(stored, translator)
     parts = stored if with_advice else _for_a_reader(stored)
     values = {**parts.values, **_named_figures(parts.values, words)}
     english = filled(f"{parts.text}; {parts.cure}" if parts.cure else parts.text, values)
     english += "." if finding.message.endswith(".") else ""
     if translator is None:
         return english
-    if not parts.values and (fitting := translator.fitting(filled(parts.text, {}), "finding")):
-        _, pattern, found = fitting[0]
-        parts = Parts(pattern, parts.cure, found)
     values = {field: translator.value(field, value) for field, value in parts.values.items()}
     values.update(_named_figures(parts.values, words))
     text = translator.sentence(parts.text, values, "finding")
@@ -109,6 +120,16 @@ def _from_message(message: str) -> Parts:
     return Parts(body[: order.start()], order[0][2:], {}) if order else Parts(body, "", {})
 
 
+def _recognised(parts: Parts, translator: Translator) -> Parts:
+    """With no template, the catalogue's own patterns tell its cure and its values."""
+    text, _, rest = parts.text.partition("; ")
+    cure = "; ".join(filter(None, [rest, parts.cure]))
+    if rest and translator.pattern_of(filled(cure, {}), "advice"):
+        parts = Parts(text, cure, {})
+    found = translator.pattern_of(filled(parts.text, {}), "finding")
+    return Parts(found[0], parts.cure, found[1]) if found else parts
+
+
 def _reworded(text: str) -> str:
     for former, present in _REWORDED.items():
         if (values := values_in(former, text)) is not None:
@@ -119,7 +140,8 @@ def _reworded(text: str) -> str:
 def _for_a_reader(parts: Parts) -> Parts:
     """Without the advice, and without the names of the author's other programs."""
     values = {field: _PROGRAM_NAMES.sub("", value) for field, value in parts.values.items()}
-    return Parts(_PROGRAM_NAMES.sub("", parts.text), "", values)
+    explanation = parts.cure if parts.cure.startswith(_EXPLANATIONS) else ""
+    return Parts(_PROGRAM_NAMES.sub("", parts.text), explanation, values)
 
 
 def _named_figures(values: Mapping[str, str], words: Words) -> dict[str, str]:

@@ -39,7 +39,7 @@ def shown_values(pattern: str, values: Mapping[str, object]) -> dict[str, str]:
 
 
 def filled(pattern: str, shown: Mapping[str, str]) -> str:
-    """A space beside a field sets Latin text off from Chinese, so it goes where both sides are Chinese."""
+    """Beside a field, a space sets Latin text off from Chinese, and there is none within Chinese."""
     parts = []
     for literal, name, _, _ in _pieces(pattern):
         parts += [literal, "" if name is None else shown.get(name, f"{{{name}}}")]
@@ -49,8 +49,15 @@ def filled(pattern: str, shown: Mapping[str, str]) -> str:
             text = text[:-1]
         elif part[0] == " " and text[-1:] >= _WIDE and part[1:2] >= _WIDE:
             part = part[1:]
+        elif _scripts_meet(text[-1:], part[0]):
+            text += " "
         text += part
     return text
+
+
+def _scripts_meet(before: str, after: str) -> bool:
+    latin, chinese = sorted([before, after])
+    return latin.isascii() and latin.isalnum() and chinese >= _WIDE and chinese.isalpha()
 
 
 @lru_cache(maxsize=2048)

@@ -15,40 +15,14 @@ from wizard.report.catalogue import Catalogue, Context
 from wizard.report.patterns import NUMERIC_FIELDS, filled, literals_of, values_in
 
 # Fields that hold a user's or a tool's own text, even where that is also a word of ours.
-VERBATIM_FIELDS = NUMERIC_FIELDS | frozenset(
-    [
-        "complaint",
-        "complaints",
-        "example",
-        "fault",
-        "file",
-        "files",
-        "heading",
-        "host",
-        "key",
-        "last_words",
-        "libraries",
-        "machines",
-        "message",
-        "name",
-        "names",
-        "path",
-        "program",
-        "programs",
-        "run",
-        "side",
-        "stack",
-        "suite",
-        "test",
-        "text",
-        "threads",
-        "unit",
-        "variant",
-        "words",
-    ]
-)
+_VERBATIM = """
+    blocking_thread codes complaint complaints example fault file files heading holder host key killed label
+    libraries machines message name names newest other panic path program programs run side stack suite test
+    text unit variant
+"""
+VERBATIM_FIELDS = NUMERIC_FIELDS | frozenset(_VERBATIM.split())
 _LONGEST_TEXT = 600
-_DEEPEST = 6
+_DEEPEST = 16
 _WORDS_IN_A_ROW = re.compile(r"(?<![\w./=-])[A-Za-z]{2,},? [a-z]+(?![\w./=-]\w)")
 _MORE = "{names} and {count} more"
 # Ways to take a text apart, the loosest joint first.
@@ -80,6 +54,13 @@ class Translator:
         if not re.search("[A-Za-z]", "".join(literals_of(english))):
             return filled(english, values)
         return None
+
+    def pattern_of(self, english: str, context: Context) -> tuple[str, dict[str, str]] | None:
+        """The message of the catalogue that gives this text, with its values."""
+        if self._catalogue.find(english, context):
+            return english, {}
+        fitting = self._fitting(english, context) if len(english) <= _LONGEST_TEXT else []
+        return fitting[0][1:] if fitting else None
 
     def _value(self, field: str, english: str, depth: int) -> _Reading:
         if field not in VERBATIM_FIELDS:
@@ -115,16 +96,19 @@ class Translator:
         return found or self._catalogue.find(english, "finding", "report")
 
     def _readings(self, english: str, depth: int) -> Iterator[_Reading]:
-        for context, pattern, values in self.fitting(english, "stored", "finding", "advice", "suite"):
+        for context, pattern, values in self._fitting(english, "stored", "finding", "advice"):
             parts = {field: self._value(field, value, depth) for field, value in values.items()}
             unread = sum(part.unread for part in parts.values())
             # One word in common, such as "and", does not make a tool's sentence ours.
-            if not unread or len("".join(literals_of(pattern)).split()) > 1:
+            has_prose = unread or any(_WORDS_IN_A_ROW.search(part.text) for part in parts.values())
+            if not has_prose or len("".join(literals_of(pattern)).split()) > 1:
                 shown = {field: part.text for field, part in parts.items()}
-                yield _Reading(filled(self._catalogue.required(pattern, context), shown), unread)
+                translated = filled(self._catalogue.required(pattern, context), shown)
+                if translated not in values.values():  # as when "the" would only be dropped
+                    yield _Reading(translated, unread)
         for joint in JOINTS:
-            if values := values_in(joint, english):
-                yield from self._joined(joint, values, depth)
+            if pieces := values_in(joint, english):
+                yield from self._joined(joint, pieces, depth)
 
     def _joined(self, joint: str, values: Mapping[str, str], depth: int) -> Iterator[_Reading]:
         parts = {field: self._reading(value, depth) for field, value in values.items()}
@@ -136,7 +120,7 @@ class Translator:
             shown = {field: part.text for field, part in parts.items()}
             yield _Reading(filled(self._catalogue.required(joint, "stored"), shown), unread)
 
-    def fitting(self, english: str, *contexts: Context) -> list[tuple[Context, str, dict[str, str]]]:
+    def _fitting(self, english: str, *contexts: Context) -> list[tuple[Context, str, dict[str, str]]]:
         """The patterns that give this text, each with its values; first those that explain most of it."""
         found = [
             (context, pattern, values)

@@ -45,7 +45,7 @@ class Wording:
         """`{count}` is filled in."""
         if self.language == "en":
             return (one if count == 1 else many).format(count=count, **fields)
-        return self._filled(self._catalogue.plural(one, many, count), {"count": count, **fields})
+        return self._filled(self._catalogue.plural_form(one, many, count), {"count": count, **fields})
 
     def word(self, value: str) -> str:
         """A fact's value. Only our own few words are translated."""
