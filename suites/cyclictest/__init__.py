@@ -85,8 +85,8 @@ SUITE = Suite(
         worst_case="max",
         ratios={"max_over_idle": "load", "avg_over_idle": "load"},
         title="cyclictest",
-        measures="How late a real-time thread wakes up after its timer expires. The maximum decides whether a "
-        "deadline can be kept.",
+        measures="How late a real-time thread wakes up after its timer expires. The maximum decides whether "
+        "a deadline can be kept.",
         names={
             "max": "Maximum latency",
             "avg": "Average latency",

@@ -45,8 +45,8 @@ SUITE = Suite(
     judges_tests=True,
     conventions=Conventions(
         title="OS basics",
-        measures="What one basic operation of the system costs on one CPU, how late a sleep ends, and whether "
-        "a faulty program is contained.",
+        measures="What one basic operation of the system costs on one CPU, how late a sleep ends, and "
+        "whether a faulty program is contained.",
         names={
             "file_open": "Opening and closing a file",
             "file_read": "Reading a cached block",

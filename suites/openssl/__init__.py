@@ -67,8 +67,8 @@ SUITE = Suite(
     notes=_NOTES,
     conventions=Conventions(
         title="OpenSSL",
-        measures="How much data the processor hashes or encrypts in a second. Small blocks show the cost of a "
-        "call, and large ones that of the algorithm.",
+        measures="How much data the processor hashes or encrypts in a second. Small blocks show the cost of "
+        "a call, and large ones that of the algorithm.",
         names={
             "{algorithm}_sign": "{algorithm} signing",
             "{algorithm}_verify": "{algorithm} verifying",

@@ -139,8 +139,8 @@ SUITE = Suite(
     untried="Its build has never run for real; an installed tinymembench has.",
     conventions=Conventions(
         title="tinymembench",
-        measures="How fast one core copies and fills memory with various routines, and how much longer than a "
-        "hit in L1 a random read takes.",
+        measures="How fast one core copies and fills memory with various routines, and how much longer than "
+        "a hit in L1 a random read takes.",
         names={
             "memcpy": "libc memcpy",
             "memset": "libc memset",

@@ -57,8 +57,8 @@ SUITE = Suite(
     untried="This recipe has never run with the real UnixBench.",
     conventions=Conventions(
         title="UnixBench",
-        measures="The whole system's speed at arithmetic, files, pipes, processes and shell scripts. An index "
-        "of 10 is a SPARCstation 20-61.",
+        measures="The whole system's speed at arithmetic, files, pipes, processes and shell scripts. An "
+        "index of 10 is a SPARCstation 20-61.",
         names={
             **{name: test.title for name, test in TESTS.items()},
             "index": "System Benchmarks Index Score",
