@@ -6,16 +6,13 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from wizard.axes.variant_questions import VARIANT_SET, VARIANTS
+from wizard.axes.variant_questions import VARIANTS
 from wizard.catalog import SUITES
 from wizard.cli.output import print_json, say, say_lines, text_width
-from wizard.common.diagnostics import COUNTERS, TIMELINE
 from wizard.common.run import REPEAT
-from wizard.common.tuning import COOL_TO, DROP_CACHES, GOVERNOR, PIN, UNTIL_STABLE, WAIT_IDLE
 from wizard.interview.interview import Interview
 from wizard.loads.choosing import LOADS
 from wizard.loads.load import IDLE
-from wizard.model.question import Answer
 from wizard.model.results import Result
 from wizard.model.sweep import FOLLOWERS
 from wizard.plan.cells import show_command
@@ -24,14 +21,9 @@ from wizard.plan.plan import Plan
 from wizard.plan.readiness import judge_plan
 from wizard.report.review import PART_WORDS, review_lines, verdict_lines
 from wizard.report.verdict import drop_option, need_document, verdict_document
-from wizard.sources.questions import PATCHES
 from wizard.text import show_duration
 
 _MOST_STEPS_SHOWN = 60
-_FOR_FIGURES = (
-    *(REPEAT, UNTIL_STABLE, PIN, GOVERNOR, DROP_CACHES, WAIT_IDLE, COOL_TO),
-    *(COUNTERS, TIMELINE, VARIANT_SET, VARIANTS),
-)
 
 
 def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
@@ -55,26 +47,20 @@ def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
             }
         )
         return
+    from wizard.interview.outline import applies  # the JSON has every answer
+
     say_lines(line.text for line in verdict_lines(readiness, text_width(), drop_option(readiness)))
     say_lines(["", *(line.text for line in review_lines(plan, readiness, text_width()))])
     say("\nSteps")
     say_lines(f"  {show_duration(seconds):>7}  {what}" for seconds, what in _times(plan))
     say(f"  {show_duration(plan.estimate_seconds):>7}  in all")
     say("\nAnswers")
-    has_figures = any(suite.repeats for suite in plan.request.suites)
     for answer in answers:
-        if answer.asked and (answer.origin != "suggested" or _applies(answer, has_figures)):
+        if answer.asked and applies(answer, interview):
             line = f"{answer.key} = {answer.shown or 'none'}  ({answer.reason})"
             if answer.key in plan.request.answers.get(FOLLOWERS, ()):
                 line += "; at the first point, and suggested anew at each other"
             say_lines(textwrap.wrap(line, text_width(), initial_indent="  ", subsequent_indent="      "))
-
-
-def _applies(answer: Answer, has_figures: bool) -> bool:
-    """Of a suggestion. The JSON has them all."""
-    if answer.question is PATCHES:
-        return False
-    return has_figures or answer.question not in _FOR_FIGURES
 
 
 def _by_suite(plan: Plan, part: Part) -> dict[str, float]:

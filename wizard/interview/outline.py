@@ -8,16 +8,23 @@ from typing import Union
 from wizard.axes.variant_questions import VARIANT_SET, VARIANTS
 from wizard.boots import questions as boots
 from wizard.catalog import SUITES, load_suite
+from wizard.common.diagnostics import COUNTERS, TIMELINE
 from wizard.common.run import BUDGET, LABEL, REPEAT
+from wizard.common.tuning import COOL_TO, DROP_CACHES, GOVERNOR, PIN, UNTIL_STABLE, WAIT_IDLE
 from wizard.interview.interview import COMMON_PAGES, Interview
 from wizard.loads.choosing import LOADS
 from wizard.model.question import Answer
 from wizard.model.sweep import PREFIX, SWEEP
+from wizard.sources.questions import PATCHES
 from wizard.values import frozen
 
 EVERYTHING = "everything"  # the page of all questions
 _ALWAYS_SHOWN = (LABEL.key, REPEAT.key, BUDGET.key)
 _SIDE_KEYS = tuple(question.key for question in (VARIANT_SET, VARIANTS, *boots.QUESTIONS))
+_FOR_FIGURES = (
+    *(REPEAT, UNTIL_STABLE, PIN, GOVERNOR, DROP_CACHES, WAIT_IDLE, COOL_TO),
+    *(COUNTERS, TIMELINE, VARIANT_SET, VARIANTS),
+)
 _LINES_FOR_SUITES = 10  # so that the plan fits 80x24
 
 
@@ -38,7 +45,8 @@ PlanLine = Union[Answer, Opening]
 def plan_lines(interview: Interview) -> list[PlanLine]:
     """What every run asks, whatever else was given or is wrong, and each suite's first questions."""
     lines: list[PlanLine] = [_suites_line(interview)]
-    lines += (answer for answer in interview.page("run") if _key_of(answer) in _ALWAYS_SHOWN)
+    common = (answer for answer in interview.page("run") if _key_of(answer) in _ALWAYS_SHOWN)
+    lines += (answer for answer in common if applies(answer, interview))
     lines += [_loads_line(interview), _sides_line(interview)]
     elsewhere = (SUITES.key, *_ALWAYS_SHOWN, *_SIDE_KEYS)
     rare = [*interview.page("run"), *interview.page("tuning")]
@@ -47,6 +55,16 @@ def plan_lines(interview: Interview) -> list[PlanLine]:
     for suite in interview.suites:
         lines += _suite_lines(interview, suite, room)
     return [*lines, Opening(EVERYTHING, "More", "", "compiler, sources, pinning, governor and all the rest")]
+
+
+def applies(answer: Answer, interview: Interview) -> bool:
+    """Whether it is worth showing unasked. A search finds it all the same."""
+    request = interview.request
+    if _stands_out(answer):
+        return True
+    if answer.question is PATCHES:
+        return request.sources[interview.page_of(answer.key)].is_built
+    return answer.question not in _FOR_FIGURES or any(suite.repeats for suite in request.suites)
 
 
 def side_answers(interview: Interview) -> list[Answer]:

@@ -90,9 +90,8 @@ def _lines(plan: Plan, readiness: Readiness, busy: Sequence[str]) -> Iterator[Re
     more = " or more" if any(cell.later_seconds for cell in plan.cells) else ""
     yield ReviewLine(f"{counted(len(plan.steps), 'step')}{more}, {plan.estimate}.", "heading")
     request = plan.request
-    yield ReviewLine(
-        f"Label: {request[LABEL] or 'none'}. Loads: {', '.join(request[LOADS])}. Repeats: {request[REPEAT]}."
-    )
+    repeats = f" Repeats: {request[REPEAT]}." if any(suite.repeats for suite in request.suites) else ""
+    yield ReviewLine(f"Label: {request[LABEL] or 'none'}. Loads: {', '.join(request[LOADS])}.{repeats}")
     for key, values in swept(request.answers).items():
         yield ReviewLine(f"Sweeps {key} over {counted(len(values), 'value')}: {_swept_values(plan, key)}.")
     if port := request.host.port:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from wizard.catalog import load_suite
 from wizard.interview.interview import sweep_question
-from wizard.interview.outline import page_title
+from wizard.interview.outline import applies, page_title
 from wizard.model.errors import BadInput
 from wizard.model.kinds import Integer, Number
 from wizard.model.question import Answer
@@ -29,7 +29,8 @@ class QuestionsPage(ListPage):
         self._is_stage = is_stage
 
     def answers(self) -> Sequence[Answer]:
-        return [answer for answer in self.interview.page(self.name) if answer.key != "suites"]
+        answers = (answer for answer in self.interview.page(self.name) if answer.key != "suites")
+        return [answer for answer in answers if applies(answer, self.interview)]
 
     def make_rows(self) -> Sequence[Row]:
         return [answer_row(answer, self.change) for answer in self.answers()]
