@@ -12,6 +12,7 @@ from wizard.model.setup import Setup
 LABEL_NAME = "boot"
 CONSENT = "reboot"
 MOST_REBOOTS = 200
+REBOOT_SECONDS = 60  # a guess
 Boots = list[dict[str, Any]]
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, get_args
 
-from wizard.boots.questions import BOOT_SETTLE, boots_of
+from wizard.boots.questions import BOOT_SETTLE, REBOOT_SECONDS, boots_of
 from wizard.common.diagnostics import COUNTERS, is_counted
 from wizard.common.run import REPEAT
 from wizard.model.recipes import slowness
@@ -25,7 +25,6 @@ _NARROW_SECONDS = 10
 # Packed with xz, each beside the others.
 _PROGRAM_BYTES, _STATIC_PROGRAM_BYTES, _HELPER_BYTES, _STATIC_LIBC_BYTES = 2500, 24_000, 8000, 250_000
 _LINE_SHARE = 0.68
-_REBOOT_SECONDS = 60
 _PERF_SECONDS = 0.04  # to start and end perf stat, on a PC
 
 
@@ -66,7 +65,7 @@ class Estimate:
         if boots := boots_of(request.setup()):
             count = len(boots) * request[REPEAT]
             settling = Expected.within(count * request[BOOT_SETTLE], 1)
-            self._parts["", "reboot"] = [Expected.guessed(count * _REBOOT_SECONDS), settling]
+            self._parts["", "reboot"] = [Expected.guessed(count * REBOOT_SECONDS), settling]
         self.total = self.of()
 
     def of(self, suite: str | None = None, part: Part | None = None) -> Expected:
