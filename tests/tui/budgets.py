@@ -6,7 +6,7 @@ from pathlib import Path
 
 PAGE_BYTES, MOVE_BYTES, CHARACTER_BYTES, BYTES_PER_SECOND = 2000, 300, 40, 50
 # Cursor moves, erasing, bold and reverse, scrolling, hiding the cursor, and the size query.
-VT100 = re.compile(rb"\x1b(?:\[(?:[\d;]*[HCKr]|2J|[017;]*m|\?25[hl]|6n)|[78M])")
+VT100 = re.compile(rb"\x1b(?:\[(?:[\d;]*[HCKr]|[12]?J|[017;]*m|\?25[hl]|6n)|[78M])")
 
 
 def check_serial_safe(data):

@@ -16,6 +16,7 @@ COLOURS = {
     "green": "#8fd694",
     "brown": "#f0c674",
     "blue": "#4a6fa5",
+    "magenta": "#c792ea",
     "cyan": "#6cd0e0",
 }
 
@@ -50,7 +51,7 @@ def draw(views):
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" font-size="13.95" viewBox="0 0 '
         f'{2 * width + MARGIN:.0f} {(len(views) + 1) // 2 * (height + MARGIN) - MARGIN}" '
-        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">'
+        'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace"><style>text{white-space:pre}</style>'
     )
     for index, (caption, rows) in enumerate(views.items()):
         left, top = index % 2 * (width + MARGIN), index // 2 * (height + MARGIN)

@@ -36,7 +36,7 @@ def start(user, answers):
 def test_watching_loads_neither_the_questions_nor_the_report_writers():
     code = "import sys, wizard.tui.start, wizard.tui.pages.live; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"wizard.interview", "wizard.tui.flow", "wizard.report.writing"} & set(loaded)
+    assert not {"wizard.interview", "wizard.tui.flow", "wizard.report.writing", "wizard.tui.panes"} & set(loaded)
 
 
 def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user):
@@ -65,7 +65,7 @@ def test_a_run_is_offered_watched_frugally_stilled_skipped_and_stopped(launch, u
         assert os.sched_getaffinity(console.process.pid) == usable - {min(usable)}
 
     turn(console, "l", "l results")
-    turn(console, "lz", "Still until about")
+    turn(console, "lz", "screen is frozen")
     assert falls_asleep(console, 2.5)
     console.press("zk", until="Skip STREAM variant")
     console.press("y", until="skipped")
@@ -92,7 +92,7 @@ def test_the_run_outlives_a_detach_and_a_hang_up_and_is_resumed_after_a_kill(lau
     assert console.exit_status() == 129
 
     console = launch("attach")
-    console.press("z", until="Still")
+    console.press("z", until="frozen")
     assert newest().status == "running"
     os.kill(run.pid, signal.SIGKILL)
     console.wait("interrupted")
@@ -139,7 +139,7 @@ def test_loads_are_switched_by_single_keys_under_the_latency_view(launch, user):
 def test_a_latency_measurement_is_still_by_default(launch, user):
     require("cyclictest")
     start(user, 'suites = ["cyclictest"]\n[cyclictest]\nduration = 120\n')
-    console = launch("attach", until="Still until about")
+    console = launch("attach", until="screen is frozen")
     assert falls_asleep(console, 2.5)
 
 
@@ -165,7 +165,7 @@ def test_a_logged_kernel_message_repaints_and_stillness_outlasts_the_steps(launc
         journal.append("step-finished", result=to_json(step))
         console.wait(lambda: "first" in console.text and "Oops" not in console.text)
 
-        console.press("z", until="Still")
+        console.press("z", until="frozen")
         assert falls_asleep(console, 0.5)
         before = wake_ups(console)
         journal.append("step-finished", result=to_json(Result("cell/two", "stream", "second", "ok")))

@@ -75,7 +75,7 @@ def test_three_thousand_verdicts_are_filtered_and_a_log_is_read_within_the_budge
     save_imported(steps, (long_log if n == 1234 else "short\n" for n in range(3000)))
     console = launch("attach", "last", until="t tests")
     turn(console, "t", "> test0007")
-    turn(console, END, "3000/3000")
+    turn(console, END, "2,984 more above")
     assert max(len(console.press("k")) for _ in range(20)) <= MOVE_BYTES
     turn(console, "vv", "[1 broken]")
     assert "test2999" in console.text

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from wizard.model.results import Result, Role
 from wizard.values import frozen
@@ -44,11 +44,17 @@ class Remaining:
     def __init__(self) -> None:
         self._unfinished: dict[str, dict[str, Result]] = defaultdict(dict)  # by group, then by step id
         self._sums: dict[_Sort, _Sums] = defaultdict(_Sums)
+        self.by_boot: Counter[tuple[str, int]] = Counter()  # unfinished steps, by boot's name and repeat
+
+    def __iter__(self) -> Iterator[Result]:
+        """The unfinished steps as they were planned, in their order."""
+        return (step for group in self._unfinished.values() for step in group.values())
 
     def plan(self, group: str, steps: Iterable[Result]) -> None:
         """These replace what the group still had to do."""
-        for step in self._unfinished.pop(group, {}).values():
+        for step in self._unfinished[group].values():
             self._count(step, -1)
+        self._unfinished[group] = {}
         for step in steps:
             self._unfinished[group][step.id] = step
             self._count(step, 1)
@@ -82,6 +88,8 @@ class Remaining:
         sums, (fixed, work) = self._sums[_sort(step)], _parts(step)
         sums.fixed += sign * fixed
         sums.work += sign * work
+        if "boot" in step.cell:
+            self.by_boot[str(step.cell["boot"]), step.repeat] += sign
 
     def _factor(self, sort: _Sort) -> float:
         """Until a suite has shown its own pace, it is taken to have that of the others."""

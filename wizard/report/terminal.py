@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from wizard.model.results import Table
-from wizard.report.blocks import Block, Code, Curves, Heading, Histograms, Items, LogPath, Paragraph
-from wizard.report.terminal_plots import ASCII, UNICODE, Pen, curve_lines, histogram_lines
+from wizard.report.blocks import Bars, Block, Code, Curves, Heading, Histograms, Items, LogPath, Paragraph
+from wizard.report.terminal_plots import ASCII, Pen, curve_lines, histogram_lines, unicode_pen
 from wizard.report.terminal_table import table_lines
 from wizard.report.terminal_text import cells, clip, one_line, wrap
 from wizard.values import replace
+
+_FIGURES = (Table, Curves, Histograms, Bars)
 
 
 class HeadingLine(str):
@@ -21,16 +23,14 @@ class WarningLine(str):
 
 
 def block_lines(blocks: Iterable[Block], width: int, *, unicode: bool) -> list[str]:
-    pen = UNICODE if unicode else ASCII
+    pen = unicode_pen() if unicode else ASCII
     lines: list[str] = []
     previous: Block | None = None
     for block in blocks:
         drawn = _draw(block, max(width, 20), pen)
         if not drawn:
             continue
-        stands_apart = isinstance(block, (Heading, Table, Curves, Histograms)) or isinstance(
-            previous, (Table, Curves, Histograms)
-        )
+        stands_apart = isinstance(block, (Heading, *_FIGURES)) or isinstance(previous, _FIGURES)
         if lines and stands_apart and (isinstance(block, Heading) or not isinstance(previous, Heading)):
             lines.append("")
         lines += drawn
@@ -60,6 +60,10 @@ def _draw(block: Block, width: int, pen: Pen) -> list[str]:
         return curve_lines(block, width, pen)
     if isinstance(block, Histograms):
         return histogram_lines(block, width, pen)
+    if isinstance(block, Bars) and pen is not ASCII:  # a serial line has the table, and no bytes to spare
+        from wizard.report.terminal_bars import bar_lines
+
+        return bar_lines(block, width, pen)
     return []
 
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Iterable, Sequence
 
 from wizard.report.blocks import Curves, Histograms
 from wizard.report.scales import Scale
-from wizard.report.terminal_text import one_line, wrap
-from wizard.values import frozen
+from wizard.report.terminal_canvas import Canvas
+from wizard.report.terminal_text import FAINT, ChartLine, Ink, cells, one_line, wrap
+from wizard.values import frozen, replace
 
 _HEIGHT = 9
 _MARGIN = 8
 _STRIP_HEIGHT = 3
+_MOST_SYMBOLS = 12  # on a line of dots
 
 
 @frozen
@@ -24,49 +27,67 @@ class Pen:
     mark: str
     points: str
     trail: str
-    levels: str  # a cell filled from empty to full
+    levels: str  # a cell filled upwards, from empty to full
+    widths: str  # and from the left, from the least to full
+    slim: str  # leaves a gap to the row above
+    has_braille: bool = False
 
 
-ASCII = Pen("-", "|", "+", "+", ":", "*o+x#@%&", ".", " .:#")
-# Only glyphs of the Linux console's own font.
-UNICODE = Pen("─", "│", "└", "┬", ":", "•o+x#@%&", "·", " _▄█")
+ASCII = Pen("-", "|", "+", "+", ":", "*o+x#@%&", ".", " .:#", "#", "#")
+_CONSOLE = Pen("─", "│", "└", "┬", ":", "•o+x#@%&", "·", " _▄█", "▌█", "■")
+_FINE = replace(_CONSOLE, levels=" ▁▂▃▄▅▆▇█", widths="▏▎▍▌▋▊▉█", slim="▆", has_braille=True)
 
 
-def curve_lines(plot: Curves, width: int, pen: Pen) -> list[str]:
+def unicode_pen() -> Pen:
+    """The Linux console's own font has neither eighths of a block nor braille."""
+    return _CONSOLE if os.environ.get("TERM") == "linux" else _FINE
+
+
+def curve_lines(plot: Curves, width: int, pen: Pen, rows: int = _HEIGHT) -> list[str]:
     columns = max(width - _MARGIN - 2, 8)
     points = [point for line in plot.series.values() for point in line]
     across = Scale.of((x for x, _ in points), sizes=plot.axis == "size")
     up = Scale.of((y for _, y in points), from_zero=True)
-    canvas = [[" "] * columns for _ in range(_HEIGHT)]
-    marks = [(round(across.place(x) * (columns - 1)), name) for x, name in plot.marks]
-    for row in canvas:
-        for column, _ in marks:
-            row[column] = pen.mark
-    placed = [
-        [(round(across.place(x) * (columns - 1)), up.place(y) * (_HEIGHT - 1)) for x, y in line]
-        for line in plot.series.values()
-    ]
-    for line in placed:
-        for (left, low), (right, high) in zip(line, line[1:]):
-            for column in range(left + 1, right):
-                canvas[round(low + (high - low) * (column - left) / (right - left))][column] = pen.trail
-    for line, symbol in reversed(list(zip(placed, pen.points))):
-        for column, height in line:
-            canvas[round(height)][column] = symbol
+    canvas = Canvas(columns, rows)
+    marks = [(canvas.column_of(across.place(x)), name) for x, name in plot.marks]
+    for column, _ in marks:
+        canvas.upright(column, pen.mark, FAINT)
+    placed = [[(across.place(x), up.place(y)) for x, y in line] for line in plot.series.values()]
+    for ink, line in enumerate(placed):
+        if pen.has_braille:
+            canvas.dotted(line, ink)
+        else:
+            canvas.trail(line, pen.trail, ink)
+    if len(placed) > 1 or not pen.has_braille:  # symbols tell lines apart where there is no colour
+        for ink, (line, symbol) in reversed(list(enumerate(zip(placed, pen.points)))):
+            for x, y in line[:: 1 + len(line) // _MOST_SYMBOLS] if pen.has_braille else line:
+                canvas.put(canvas.column_of(x), y, symbol, ink)
 
     lines = wrap(one_line(plot.title), width, "  ", "  ")
     if marks:
         lines.append(_captions(marks, columns))
-    for height in reversed(range(_HEIGHT)):
-        figure = "" if height % 2 else up.show(up.value(height / (_HEIGHT - 1)))
-        lines.append(f"{figure:>{_MARGIN - 1}} {pen.upright}{''.join(canvas[height])}".rstrip())
-    lines += _axis(across, columns, pen)
-    if len(plot.series) > 1:
-        keys = [f"{symbol} {one_line(name)}" for symbol, name in zip(pen.points, plot.series)]
-        fits = len("   ".join(keys)) + _MARGIN < width
-        for key in ["   ".join(keys)] if fits else keys:
-            lines += wrap(key, width, " " * (_MARGIN + 1), " " * (_MARGIN + 3))
-    return lines
+    for row in reversed(range(rows)):
+        figure = "" if (rows - 1 - row) % 2 else up.show(up.value(row / (rows - 1)))
+        lines.append(_plot_row(figure, canvas.cells[row], pen))
+    return lines + _axis(across, columns, pen) + _legend(list(plot.series), width, pen)
+
+
+def _plot_row(figure: str, drawn: Iterable[tuple[str, Ink]], pen: Pen) -> str:
+    return ChartLine.of([(f"{figure:>{_MARGIN - 1}} {pen.upright}", FAINT), *drawn])
+
+
+def _legend(names: Sequence[str], width: int, pen: Pen) -> list[str]:
+    if len(names) < 2:
+        return []
+    keys = [f"{symbol} {one_line(name)}" for symbol, name in zip(pen.points, names)]
+    indent = " " * (_MARGIN + 1)
+    if cells("   ".join(keys)) + _MARGIN < width:
+        return [ChartLine.of([(indent, None), *((f"{key}   ", ink) for ink, key in enumerate(keys))])]
+    return [
+        ChartLine.of([(text, ink)])
+        for ink, key in enumerate(keys)
+        for text in wrap(key, width, indent, indent + "  ")
+    ]
 
 
 def histogram_scale(plot: Histograms) -> Scale:
@@ -78,25 +99,25 @@ def histogram_scale(plot: Histograms) -> Scale:
     )
 
 
-def histogram_lines(plot: Histograms, width: int, pen: Pen) -> list[str]:
+def histogram_lines(plot: Histograms, width: int, pen: Pen, rows: int = _STRIP_HEIGHT) -> list[str]:
     columns = max(width - _MARGIN - 2, 8)
     across = histogram_scale(plot)
     strips = {name: _binned(buckets, across, columns) for name, buckets in plot.series.items()}
     peak = max(max(strip) for strip in strips.values())
     steps = len(pen.levels) - 1
     lines = wrap(one_line(plot.title), width, "  ", "  ")
-    for name, strip in strips.items():
+    for ink, (name, strip) in enumerate(strips.items()):
         limit, beyond = plot.overflow.get(name, (0, 0))
         total = sum(count for _, count in plot.series[name]) + beyond
         caption = f"{total:,} samples" + (f", {beyond:,} at {limit:g} {plot.unit} or more" if beyond else "")
         lines += wrap(one_line(f"{name}: {caption}" if name else caption), width, "  ", "    ")
         # A single sample is the whole point of a latency test, so it always shows.
-        tall = _STRIP_HEIGHT * steps - 1
+        tall = rows * steps - 1
         heights = [1 + round(tall * math.log(n) / math.log(max(peak, 2))) if n else 0 for n in strip]
-        for row in reversed(range(_STRIP_HEIGHT)):
-            figure = {0: "1", _STRIP_HEIGHT - 1: across.show(peak)}.get(row, "")
+        for row in reversed(range(rows)):
+            figure = {0: "1", rows - 1: across.show(peak)}.get(row, "")
             drawn = "".join(pen.levels[max(0, min(steps, height - row * steps))] for height in heights)
-            lines.append(f"{figure:>{_MARGIN - 1}} {pen.upright}{drawn}".rstrip())
+            lines.append(_plot_row(figure, [(drawn, ink)], pen))
     return lines + _axis(across, columns, pen)
 
 
@@ -115,7 +136,7 @@ def _binned(buckets: Sequence[tuple[float, int]], across: Scale, columns: int) -
 def _axis(scale: Scale, columns: int, pen: Pen) -> list[str]:
     ticks = {round(scale.place(x) * (columns - 1)): scale.show(x) for x in scale.ticks(max(columns // 7, 2))}
     rule = "".join(pen.tick if column in ticks else pen.rule for column in range(columns))
-    return [" " * _MARGIN + pen.corner + rule, _captions(ticks.items(), columns)]
+    return [ChartLine.of([(" " * _MARGIN + pen.corner + rule, FAINT)]), _captions(ticks.items(), columns)]
 
 
 def _captions(captions: Iterable[tuple[int, str]], columns: int) -> str:

@@ -3,12 +3,34 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Optional
 
 from wizard.text import printable
 
 _PIECES = re.compile(r" +|[!-~]+[，。：；、）]?|.[，。：；、）]?")  # no line starts with a Chinese stop
 _COMMAND = re.compile(r"(`[^`]{1,200}`[.,;]?)")
+
+Ink = Optional[int]  # the number of a chart's series, FAINT for its axes, or None for plain text
+FAINT = -1
+
+
+class ChartLine(str):
+    """A screen colours its parts. Everywhere else it is plain text."""
+
+    parts: Sequence[tuple[str, Ink]] = ()
+
+    @classmethod
+    def of(cls, parts: Iterable[tuple[str, Ink]]) -> ChartLine:
+        joined: list[tuple[str, Ink]] = []
+        for text, ink in parts:
+            if joined and (joined[-1][1] == ink or text.isspace()):
+                joined[-1] = joined[-1][0] + text, joined[-1][1]
+            elif text:
+                joined.append((text, ink))
+        line = cls("".join(text for text, _ in joined).rstrip())
+        line.parts = joined
+        return line
 
 
 def one_line(text: str) -> str:

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Protocol, TypeVar
 
 from wizard.model.errors import EXIT_DONE, EXIT_STOPPED, BadInput
-from wizard.tui.keys import Key
+from wizard.tui.help_page import HelpPage
+from wizard.tui.key_bar import key_bar
+from wizard.tui.keys import VITAL, Key
 from wizard.tui.layout import Layout, Parts, filled
-from wizard.tui.lines import Line, Span, StyleName, crop, line, spread, width_of, wrap
+from wizard.tui.lines import Line, Span, StyleName, crop, line, span_at, width_of, wrap
 from wizard.tui.page import Page
 from wizard.tui.prompts import Confirm, Prompt
 from wizard.tui.reader import Reader
 from wizard.tui.terminal.keyboard import Pasted, Rushed
 from wizard.tui.terminal.look import Look
+from wizard.tui.terminal.mouse import Mouse
 from wizard.tui.views import View
 from wizard.tui.work import Cancelled, Progress, Work
 
@@ -24,6 +28,7 @@ T = TypeVar("T")
 
 
 _MOST_PROMPT_LINES = 8
+_DOUBLE_CLICK_SECONDS = 0.5
 
 
 class Display(Protocol):
@@ -50,6 +55,9 @@ class WizardApp:
         self._pages: list[Page] = []
         self._prompt: Prompt | None = None
         self._said = Span("")
+        self._layout = Layout(self.size, look)
+        self._screen: Sequence[Line] = ()  # as last drawn
+        self._clicked_at = 0.0
 
     @property
     def size(self) -> tuple[int, int]:
@@ -177,15 +185,20 @@ class WizardApp:
         if self._prompt and self._prompt.is_done:
             self._prompt = None
         self._note_if_busy()
-        layout = Layout(self.size, self.look)
+        if self._layout.size != self.size:
+            self._layout = Layout(self.size, self.look)
+        width, note_height = self._layout.width, self._least_note_height()
         parts = Parts(
-            title=partial(self._title_line, layout.width),
-            head=self.page.head(layout.width),
-            body=partial(self.page.body, layout.width),
-            note=partial(self._note_lines, layout.width, layout.note_height),
-            keys=partial(self._key_line, layout.width),
+            title=partial(self._title_line, width),
+            head=self.page.head(width),
+            body=partial(self.page.body, width),
+            corner=self.page.corner,
+            note_height=note_height,
+            note=partial(self._note_lines, note_height),
+            keys=partial(self._key_line, width),
         )
-        self._view.show(layout.screen(parts))
+        self._screen = self._layout.screen(parts)
+        self._view.show(self._screen)
 
     def _note_if_busy(self) -> None:
         is_watching = any(page.watches_a_run for page in self._pages)
@@ -201,7 +214,29 @@ class WizardApp:
         if self._pages and not self.exit_status.done():
             with self.handling():
                 self.page.key_pressed()
-                self._press(key)
+                if isinstance(key, Mouse):
+                    self._point(key)
+                else:
+                    self._press(key)
+
+    def _point(self, mouse: Mouse) -> None:
+        """Under a prompt, only its own keys can be clicked."""
+        if not 0 <= mouse.y < len(self._screen):
+            return
+        x, y = mouse.x - self._layout.left, mouse.y - self._layout.body_top
+        if mouse.turn:
+            if not self._prompt:
+                self.page.scroll(x, y, mouse.turn)
+            return
+        if isinstance(self._prompt, Confirm) and time.monotonic() - self._clicked_at < _DOUBLE_CLICK_SECONDS:
+            return  # the second half of a double click must not answer what the first half asked
+        key: str | None = span_at(self._screen[mouse.y], mouse.x).key
+        if not (key or self._prompt):
+            self._said = Span("")
+            key = self.page.click(x, y)
+        if key and any(key in bound.names.split() for bound in self._keys()):
+            self._press(key)
+        self._clicked_at = time.monotonic()
 
     def _press(self, key: str) -> None:
         if key == "ctrl+l":
@@ -225,10 +260,10 @@ class WizardApp:
         return self._prompt.keys() if self._prompt else self._page_keys()
 
     def _page_keys(self) -> Sequence[Key]:
-        is_help = isinstance(self.page, _Help)
+        is_help = isinstance(self.page, HelpPage)
         keys = [
             *self.page.keys(),
-            Key("?", "" if is_help else "help", self.back if is_help else self._help, "This help"),
+            Key("?", "" if is_help else "help", self.back if is_help else self._help, "This help", VITAL),
             Key("ctrl+l", "", self.repaint, "Draw the screen again, after a kernel message or noise"),
             Key("ctrl+c", "", self.page.interrupt, "Leave; during a run, ask whether to stop it"),
         ]
@@ -236,56 +271,39 @@ class WizardApp:
         return [key for key in keys if first[key.name] is key]
 
     def _help(self) -> None:
-        self.open(_Help(self, self.page, self._page_keys()))
+        self.open(HelpPage(self, self.page, self._page_keys()))
 
     @property
     def _visible_prompt(self) -> Prompt | None:
         return None if isinstance(self._prompt, Work) and not self._prompt.ticks else self._prompt
 
     def _title_line(self, width: int) -> Line:
-        brand, corner = line(Span(" benchwiz ", "brand"), "  "), line(Span(self.page.corner(), "muted"))
-        room = width - width_of(brand) - width_of(corner) - 1
+        brand = line(Span(" benchwiz ", "brand"), "  ")
+        room = width - width_of(brand)
         heading = self.page.heading(room)
         if width_of(heading) > room:
             heading = line(Span(crop("".join(span.text for span in heading), room), "strong"))
-        return spread([*brand, *heading], corner, width)
+        return [*brand, *heading]
 
-    def _note_lines(self, width: int, height: int) -> Sequence[Line]:
+    def _least_note_height(self) -> int:
+        height = self._layout.note_height
         if prompt := self._visible_prompt:
-            # A long problem under an entry makes the note grow.
-            height = max(height, min(len(prompt.lines(width, 2)), _MOST_PROMPT_LINES))
+            # A long question, or a long problem under an entry, makes the note grow.
+            return max(height, min(len(prompt.lines(self._layout.width, _MOST_PROMPT_LINES)), _MOST_PROMPT_LINES))
+        return height if self._said.text or self.page.has_note else 0
+
+    def _note_lines(self, height: int, spare: int) -> Sequence[Line]:
+        width = self._layout.width
+        if prompt := self._visible_prompt:
             return filled(prompt.lines(width, height), height)
         if self._said.text:
             return filled(wrap(self._said.text, width, self._said.style, height), height)
-        return filled(self.page.note(width, height), height) if self.page.has_note else ()
+        if not self.page.has_note:
+            return ()
+        if spare:
+            height = max(height, self.page.note_height(width, height + spare))
+        return filled(self.page.note(width, height), height)
 
     def _key_line(self, width: int) -> Line:
         keys = self._keys() if self._visible_prompt else ()
-        keys = keys or self._page_keys()
-        entries = [line(Span(Key.show(key.name), "key"), f" {key.label}", "  ") for key in keys if key.label]
-        while len(entries) > 1 and sum(map(width_of, entries)) - 2 > width:
-            del entries[-2]  # the last one leads to the help, which lists them all
-        return [span for entry in entries for span in entry]
-
-
-class _Help(Reader):
-    def __init__(self, app: WizardApp, page: Page, keys: Sequence[Key]) -> None:
-        def write(width: int) -> Sequence[Line]:
-            lines = list(page.help(width))
-            if lines:
-                lines.append(line())
-            lines.append(line(Span("Keys", "accent")))
-            for key in keys:
-                names = ", ".join(map(Key.show, key.names.split()))
-                lines.append(line(Span(f"  {names:<23}", "key"), crop(key.help, width - 25)))
-            return lines
-
-        super().__init__(app, f"Help: {page.title}", write)
-        self._page = page
-
-    def keys(self) -> Sequence[Key]:
-        return [Key("enter", "", self.app.back, ""), *super().keys()]
-
-    def interrupt(self) -> None:
-        self.app.back()
-        self._page.interrupt()
+        return key_bar(keys or self._page_keys(), width)

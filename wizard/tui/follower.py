@@ -13,6 +13,7 @@ from wizard.store.watch import JournalWatch
 
 _BYTES_PER_SECOND = 45  # of a budget of 50
 _NEWS_BYTES = 2000  # the results of short steps may come in a burst of one screenful
+_PANES_DISCOUNT = 20  # panes are never on a serial line, so what holds them back is their CPU time
 _NEWS_CPU_SHARE, _NEWS_CPU_SECONDS = 0.001, 0.25
 _GATHER_SECONDS = 0.05  # one step's end and the next one's start are one piece of news
 _NEWS_GAP_SECONDS = 0.5
@@ -41,6 +42,7 @@ class Follower:
     def __init__(self, run: Path, update: Callable[[], None], bytes_sent: Callable[[], int]) -> None:
         self._loop = asyncio.get_running_loop()
         self._update, self._bytes_sent = update, bytes_sent
+        self._bytes_discount = 1
         self._turn = Turn(run)
         self._takes_turns = False
         self._take_turns(has_one_cpu())
@@ -53,12 +55,13 @@ class Follower:
         self._forgive()
         self._turn.note_news()
 
-    def expect(self, *, ticks: bool, news: bool, measuring: bool, steady: bool, building: bool) -> None:
+    def expect(self, *, ticks: bool, news: bool, measuring: bool, steady: bool, building: bool, panes: bool) -> None:
         """With neither ticks nor news, nothing wakes this process until the run ends.
 
         `steady` news, such as a series of windows, stands in for ticks and may not come in a burst.
         """
         self._is_steady = steady
+        self._bytes_discount = _PANES_DISCOUNT if panes else 1
         self._is_measuring = measuring
         self._take_turns(has_one_cpu() and news and not steady)
         # Counted from a step's start, a tick can only fall in a step that is long enough to bear it.
@@ -133,10 +136,11 @@ class Follower:
 
     def _settle(self) -> None:
         when, sent, cpu = self._marked
+        charged = (self._bytes_sent() - sent) / self._bytes_discount
         if self._last_cause == "tick":
-            self._tick_bytes.spend(self._bytes_sent() - sent, when)
+            self._tick_bytes.spend(charged, when)
         elif self._last_cause == "news" and self._is_measuring:
-            self._bytes_for_news.spend(self._bytes_sent() - sent, when)
+            self._bytes_for_news.spend(charged, when)
             if not self._takes_turns:
                 self._news_cpu.spend(time.process_time() - cpu, when)
         self._marked = when, self._bytes_sent(), time.process_time()

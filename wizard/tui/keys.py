@@ -6,6 +6,9 @@ from collections.abc import Callable
 
 from wizard.values import frozen
 
+# Where the key bar is short of room, the less important go first, and the later among equals.
+MINOR, USUAL, MAJOR, VITAL = range(4)  # a minor one is shown only in a wide terminal
+
 
 @frozen
 class Key:
@@ -13,6 +16,7 @@ class Key:
     label: str  # for the key bar; empty keeps it to the help page
     action: Callable[[], object]
     help: str
+    importance: int = USUAL
 
     @property
     def name(self) -> str:

@@ -7,12 +7,15 @@ from collections.abc import Callable, Sequence
 from rich.cells import cell_len
 
 from wizard.report.terminal_text import one_line
-from wizard.tui.keys import Key
+from wizard.tui.columns import Cells, Columns
+from wizard.tui.keys import MINOR, Key
 from wizard.tui.lines import Line, Span, StyleName, crop, line, width_of, wrap
-from wizard.tui.page import App, Page
+from wizard.tui.page import WHEEL_LINES, App, Page, out_of_view
 from wizard.values import frozen
 
-_LEAST_CROPPED, _LEAST_WRAPPED = 12, 24  # columns, below which a remark is left to the note
+_POINTER_WIDTH = 2
+# On a serial line a move may cost 300 bytes, for two highlights and the note.
+_SERIAL_HIGHLIGHT, _SERIAL_MOVE_TEXT, _SERIAL_NOTE_LINES = 36, 255, 3
 
 
 @frozen
@@ -39,7 +42,7 @@ def radio(is_on: bool) -> str:
 
 class ListPage(Page):
     empty = "Nothing here."
-    most_label_width = 26
+    most_label_width = 26  # where the other columns need the rest
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
@@ -47,8 +50,11 @@ class ListPage(Page):
         self.cursor = 0
         self._top = 0
         self._height = 1
-        self._widths = (0, 0)
-        self._is_unfolded = False
+        self._cells: Sequence[Cells] = ()
+        self._columns = Columns((), 0, 0)
+        self._fitted_for = (0, 0)  # width and height
+        self._lines_of: Sequence[int] = ()  # by row, where all rows are in view
+        self._row_at: list[int] = []  # by line of the body
 
     def make_rows(self) -> Sequence[Row]:
         raise NotImplementedError
@@ -62,11 +68,7 @@ class ListPage(Page):
 
     def reload(self) -> None:
         self.rows = self.make_rows()
-        items = [row for row in self.rows if not row.is_heading]
-        self._widths = (
-            min(self.most_label_width, max((cell_len(_marked(row)) for row in items), default=0)),
-            max((cell_len(row.value) for row in items if row.remark), default=0),
-        )
+        self._fitted_for = (0, 0)
         self.move_to(self.cursor)
 
     def move_to(self, index: int, direction: int = 1) -> None:
@@ -83,46 +85,66 @@ class ListPage(Page):
         def by(step: int) -> Callable[[], None]:
             return lambda: self.move_to(self.cursor + step, step)
 
+        down, up, first, last = ("down", "up", "first", "last") if len(self.rows) > self._height else [""] * 4
         return [
             Key("down j tab", "", by(1), "Next row"),
             Key("up k shift+tab", "", by(-1), "Previous row"),
-            Key("f pagedown", "", lambda: self._turn(1), "Next screenful"),
-            Key("b pageup", "", lambda: self._turn(-1), "Previous screenful"),
-            Key("g home", "", by(-len(self.rows)), "First row"),
-            Key("G end", "", by(len(self.rows)), "Last row"),
+            Key("f pagedown", down, lambda: self._turn(1), "Next screenful", MINOR),
+            Key("b pageup", up, lambda: self._turn(-1), "Previous screenful", MINOR),
+            Key("g home", first, by(-len(self.rows)), "First row", MINOR),
+            Key("G end", last, by(len(self.rows)), "Last row", MINOR),
             *super().keys(),
         ]
 
+    def click(self, x: int, y: int) -> str | None:
+        """A click goes to a row. On its mark, or on the current row, it does what Space or Right would."""
+        if not (self.rows and 0 <= y < len(self._row_at)) or self.rows[self._row_at[y]].is_heading:
+            return None
+        was_current, self.cursor = self.cursor == self._row_at[y], self._row_at[y]
+        if 0 <= x - _POINTER_WIDTH < len(self.row.mark):
+            return "space"
+        if not was_current:
+            return None
+        has_right = any("right" in key.names.split() for key in self.keys())
+        return "right" if has_right else "space"
+
+    def scroll(self, x: int, y: int, turn: int) -> None:
+        lines = turn * (WHEEL_LINES if len(self.rows) > self._height else 1)
+        self._top += lines
+        self.move_to(self.cursor + lines, turn)
+
     def corner(self) -> str:
-        return f"{self.cursor + 1}/{len(self.rows)}" if len(self.rows) > self._height else ""
+        return out_of_view(self._top, self._height, len(self.rows))
 
     def body(self, width: int, height: int) -> Sequence[Line]:
-        if not self.rows:
-            return wrap(self.empty, width, "muted")
         self._height = height
-        if len(self.rows) < height:  # with room to spare, long remarks are shown in full
-            self._is_unfolded = True
-            lines = [spans for index in range(len(self.rows)) for spans in self._draw(index, width)]
-            if len(lines) <= height:
-                return lines
-        self._is_unfolded = False
         first = self.cursor - 1 if self.cursor > 0 and self.rows[self.cursor - 1].is_heading else self.cursor
         self._top = max(0, min(self._top, first, len(self.rows) - height), self.cursor - height + 1)
+        if not self.rows:
+            return wrap(self.empty, width, "muted")
+        self._fit(width)
         in_view = range(self._top, min(self._top + height, len(self.rows)))
-        return [self._draw(index, width)[0] for index in in_view]
+        drawn = [(index, spans) for index in in_view for spans in self._draw(index)]
+        self._row_at = [index for index, _ in drawn]
+        return [spans for _, spans in drawn]
 
     def note(self, width: int, height: int) -> Sequence[Line]:
-        """What did not fit on the row, then its help."""
-        row = self.row
-        label, value, _ = self._cells(row, width)
-        remark = " ".join(self._remark_lines(row, width))
-        if remark.split() != row.remark.split():
-            cropped = wrap(row.remark, width, "" if row.remark_style == "muted" else row.remark_style, height)
-        elif value != one_line(row.value):
-            cropped = wrap(row.value, width, most=height)
-        else:
-            cropped = wrap(row.label, width, most=height) if label != one_line(_marked(row)) else []
-        return [*cropped, *wrap(row.help, width, most=height - len(cropped))]
+        if not self.rows:
+            return ()
+        self._fit(width)
+        lines = self._note_of(self.cursor, width, height)
+        if self.app.look.serial and len(lines) >= _SERIAL_NOTE_LINES:
+            highlight = min(_SERIAL_HIGHLIGHT, max(cell_len(self._fitted(at)[0].label) for at in self._row_at))
+            *whole, (last, *_) = lines
+            room = _SERIAL_MOVE_TEXT - 2 * highlight - sum(map(width_of, whole))
+            return [*whole, line(Span(crop(last.text, room), last.style))]
+        return lines
+
+    def note_height(self, width: int, most: int) -> int:
+        """That of the longest note, so that nothing jumps as the cursor moves."""
+        most = min(most, _SERIAL_NOTE_LINES) if self.app.look.serial else most
+        others = (len(self._note_of(index, width, most)) for index in range(len(self.rows)))
+        return max([super().note_height(width, most), *others])
 
     def help(self, width: int) -> Sequence[Line]:
         row = self.row
@@ -133,36 +155,54 @@ class ListPage(Page):
         self._top += direction * self._height
         self.move_to(self.cursor + direction * self._height, direction)
 
-    def _cells(self, row: Row, width: int) -> tuple[str, str, int]:
-        """The label and the value as they fit, and the column where the remark starts."""
-        label_width, value_width = self._widths
-        label = crop(_marked(row), label_width if row.value or row.remark else width - 2)
-        value = crop(row.value, width - label_width - 4)
-        value_width = max(min(value_width, (width - label_width) // 4), cell_len(value))
-        return label, value, label_width + 4 + (value_width + 2 if value_width else 0)
+    def _fit(self, width: int) -> None:
+        if self._fitted_for == (width, self._height):
+            return
+        if self._fitted_for[0] != width:
+            self._cells = [Cells(_marked(row), row.value, row.remark) for row in self.rows]
+            self._columns = Columns(self._cells, width - _POINTER_WIDTH, self.most_label_width)
+        has_spare_lines = len(self.rows) < self._height
+        self._lines_of = self._columns.share_out(self._cells, self._height) if has_spare_lines else ()
+        self._fitted_for = (width, self._height)
 
-    def _remark_lines(self, row: Row, width: int) -> list[str]:
-        room = width - self._cells(row, width)[2]
-        if self._is_unfolded and room >= _LEAST_WRAPPED:
-            return [spans[0].text for spans in wrap(row.remark, room, most=3)] or [""]
-        return [crop(row.remark, room) if room >= min(_LEAST_CROPPED, len(row.remark)) else ""]
+    def _fitted(self, index: int) -> list[Cells]:
+        return self._columns.fit(self._cells[index], self._lines_of[index] if self._lines_of else 1)
 
-    def _draw(self, index: int, width: int) -> list[Line]:
-        row, is_current = self.rows[index], index == self.cursor
+    def _note_of(self, index: int, width: int, height: int) -> list[Line]:
+        """What did not fit on the row, then its help."""
+        row = self.rows[index]
+        shown = Cells(*map("".join, zip(*self._fitted(index))))
+        styles: list[StyleName] = ["", "", "" if row.remark_style == "muted" else row.remark_style]
+        lines: list[Line] = []
+        for whole, part, style in reversed(list(zip(self._cells[index], shown, styles))):
+            if _letters(whole) != _letters(part):
+                lines += wrap(whole, width, style, height - len(lines))
+        return [*lines, *wrap(row.help, width, most=height - len(lines))]
+
+    def _draw(self, index: int) -> list[Line]:
+        row, look, columns = self.rows[index], self.app.look, self._columns
         if row.is_heading:
-            return [line(Span(crop(row.label, width), "accent"))]
-        label, value, column = self._cells(row, width)
-        left = line(
-            Span(self.app.look.glyph("❯ ", "> "), "key") if is_current else "  ",
-            Span(label, "cursor" if is_current else ""),
-            " " * (self._widths[0] - cell_len(label)) + "  ",
-            Span(value, row.style),
-        )
-        first, *rest = (Span(text, row.remark_style) for text in self._remark_lines(row, width))
-        return [
-            line(*left, " " * (column - width_of(left)), first),
-            *(line(" " * column, more) for more in rest),
-        ]
+            return [line(Span(cells.label, "accent")) for cells in self._fitted(index)]
+        # Bold on every value would be a tenth of a page's bytes.
+        value_style = "" if look.serial and row.style == "strong" else row.style
+        lines: list[Line] = []
+        for label, value, remark in self._fitted(index):
+            spans = line(" " * _POINTER_WIDTH, label)
+            if index == self.cursor and not lines:
+                lit = label[:_SERIAL_HIGHLIGHT] if look.serial else label
+                spans = line(Span(look.glyph("❯ ", "> "), "key"), Span(lit, "cursor"), label[len(lit) :])
+            for column, span in (
+                (columns.value_at, Span(value, value_style)),
+                (columns.remark_at, Span(remark, row.remark_style)),
+            ):
+                if span.text:
+                    spans += line(" " * (_POINTER_WIDTH + column - width_of(spans)), span)
+            lines.append(spans)
+        return lines
+
+
+def _letters(text: str) -> str:
+    return "".join(one_line(text).split())
 
 
 def _marked(row: Row) -> str:

@@ -7,13 +7,21 @@ from contextlib import AbstractContextManager
 from typing import Protocol, TypeVar
 
 from wizard.model.errors import EXIT_STOPPED
-from wizard.tui.keys import Key
+from wizard.tui.keys import MAJOR, Key
 from wizard.tui.lines import Line, Span, StyleName, line
 from wizard.tui.prompts import Prompt
 from wizard.tui.terminal.look import Look
 from wizard.tui.work import Progress
 
 T = TypeVar("T")
+WHEEL_LINES = 3
+
+
+def out_of_view(top: int, height: int, count: int) -> str:
+    """For a page's corner."""
+    if (below := count - top - height) > 0:
+        return f"{below:,} more below"
+    return f"{top:,} more above" if top > 0 else ""
 
 
 class App(Protocol):
@@ -22,6 +30,8 @@ class App(Protocol):
     look: Look
     farewell: str
 
+    @property
+    def size(self) -> tuple[int, int]: ...
     @property
     def page(self) -> Page: ...
     @property
@@ -54,7 +64,7 @@ class Page:
         return line(Span(self.title, "strong"))
 
     def corner(self) -> str:
-        """A few characters at the top right, such as the position in a list."""
+        """A few words on the rule under the body, such as how much of it is out of view."""
         return ""
 
     def head(self, width: int) -> Sequence[Line]:
@@ -67,18 +77,29 @@ class Page:
     def note(self, width: int, height: int) -> Sequence[Line]:
         return ()
 
+    def note_height(self, width: int, most: int) -> int:
+        """The rows that the note wants, where the body has left some empty."""
+        return len(self.note(width, most))
+
     def help(self, width: int) -> Sequence[Line]:
         """Shown above the keys on the help page."""
         return ()
 
     def keys(self) -> Sequence[Key]:
         """The first that names a key takes it."""
-        back = Key("escape backspace left", "back", self.app.back, "Go back; nothing is lost")
+        back = Key("escape backspace left", "back", self.app.back, "Go back; nothing is lost", MAJOR)
         leave = Key("q", "quit", self.app.ask_to_leave, "Leave benchwiz")
         return [back, leave] if self.app.can_go_back else [leave]
 
     def unbound(self, key: str) -> None:
         """Gets a key that `keys` does not name."""
+
+    def click(self, x: int, y: int) -> str | None:
+        """At that place in the body. It may give a key, which is then pressed."""
+        return None
+
+    def scroll(self, x: int, y: int, turn: int) -> None:
+        """The wheel has turned down (1) or up (-1), with the pointer at that place in the body."""
 
     def key_pressed(self) -> None:
         """Before any key is handled."""

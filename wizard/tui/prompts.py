@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
@@ -12,6 +13,7 @@ from wizard.tui.lines import Line, Span, crop, line, wrap
 from wizard.tui.terminal.keyboard import typed_by
 
 MOST_TYPED = 4096
+_MOST_OFFER_LINES, _MOST_OFFERED = 3, 200
 
 
 class Prompt:
@@ -54,10 +56,21 @@ class Confirm(Prompt):
 
 
 class Entry(Prompt):
-    """`accept` returns the problem with the text, if any; the entry then stays open and shows it."""
+    """`accept` returns the problem with the text, if any; the entry then stays open and shows it.
 
-    def __init__(self, title: str, text: str, accept: Callable[[str], str | None], hint: str = "") -> None:
-        self._title, self._accept, self._hint = title, accept, hint
+    `complete` gives what the text before the cursor may become on Tab, as `completion.complete_path` does.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        accept: Callable[[str], str | None],
+        hint: str = "",
+        complete: Callable[[str], Sequence[str]] | None = None,
+    ) -> None:
+        self._title, self._accept, self._hint, self._complete = title, accept, hint, complete
+        self._offer = ""  # what Tab found, until the next edit
         self._text = one_line(text)
         self._at = len(self._text)
         self._left = 0
@@ -76,11 +89,14 @@ class Entry(Prompt):
         else:
             typed = line(before, Span(after[:1] or " ", "cursor"), after[1:width])
         below = wrap(self._problem or self._hint, width, "bad" if self._problem else "muted")
+        if self._offer:
+            below = wrap(self._offer, width, most=_MOST_OFFER_LINES)
         return [line(Span(title, "strong"), *typed), *below]
 
     def keys(self) -> Sequence[Key]:
         return [
             Key("enter", "accept", self._submit, ""),
+            Key("tab", "complete" if self._complete else "", self._fill_in, ""),
             Key("escape ctrl+c", "cancel", self.finish, ""),
             Key("ctrl+u", "clear", lambda: self._edit(0, len(self._text)), ""),
             Key("backspace", "", lambda: self._edit(max(0, self._at - 1), self._at), ""),
@@ -101,8 +117,21 @@ class Entry(Prompt):
 
     def _move(self, to: int) -> None:
         self._at, self._is_selected = max(0, min(to, len(self._text))), False
+        self._offer = ""
+
+    def _fill_in(self) -> None:
+        if not self._complete:
+            return
+        typed = self._text[: self._at]
+        found = self._complete(typed)
+        self._edit(0, self._at, os.path.commonprefix(list(found)) or typed)
+        if not found:
+            self._offer = "Nothing begins like that."
+        elif len(found) > 1:
+            names = (text[typed.rfind("/") + 1 :] for text in found[:_MOST_OFFERED])
+            self._offer = f"{len(found):,} match: {', '.join(names)}"
 
     def _submit(self) -> None:
-        self._problem = self._accept(self._text)
+        self._problem, self._offer = self._accept(self._text), ""
         self.is_done = self._problem is None
         self._is_selected = bool(self._text)

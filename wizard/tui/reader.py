@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rich.cells import chop_cells
 
-from wizard.report.terminal_text import one_line
-from wizard.tui.keys import Key
-from wizard.tui.lines import Line, Span, line
-from wizard.tui.page import App, Page
+from wizard.report.terminal_text import FAINT, ChartLine, Ink, one_line
+from wizard.tui.keys import MINOR, Key
+from wizard.tui.lines import COLOURS, Line, Span, StyleName, cut, line
+from wizard.tui.page import WHEEL_LINES, App, Page, out_of_view
 from wizard.tui.prompts import Entry
 
 Write = Callable[[int], Sequence[Line]]  # width to lines
@@ -41,9 +41,7 @@ class Reader(Page):
         self._lines = self._write(self._width) if self._width else ()
 
     def corner(self) -> str:
-        if len(self._lines) <= self._height:
-            return ""
-        return f"{min(self._top + self._height, len(self._lines))}/{len(self._lines)}"
+        return out_of_view(self._top, self._height, len(self._lines))
 
     def body(self, width: int, height: int) -> Sequence[Line]:
         self._height = height
@@ -57,17 +55,21 @@ class Reader(Page):
         ]
 
     def keys(self) -> Sequence[Key]:
-        more, find = ("more", "find") if len(self._lines) > self._height else ("", "")
+        is_long = len(self._lines) > self._height
+        more, up, top, end, find = ("more", "up", "top", "end", "find") if is_long else [""] * 5
         return [
             Key("space pagedown", more, lambda: self._scroll(self._height - 1), "Next screenful"),
-            Key("b pageup", "", lambda: self._scroll(1 - self._height), "Previous screenful"),
+            Key("b pageup", up, lambda: self._scroll(1 - self._height), "Previous screenful", MINOR),
             Key("down j", "", lambda: self._scroll(1), "One line down"),
             Key("up k", "", lambda: self._scroll(-1), "One line up"),
-            Key("g home", "", lambda: self._scroll(-len(self._lines)), "To the top"),
-            Key("G end", "", lambda: self._scroll(len(self._lines)), "To the end"),
+            Key("g home", top, lambda: self._scroll(-len(self._lines)), "To the top", MINOR),
+            Key("G end", end, lambda: self._scroll(len(self._lines)), "To the end", MINOR),
             *super().keys(),
             Key("/", find, self._ask_what, "Find text; Enter there again finds the next"),
         ]
+
+    def scroll(self, x: int, y: int, turn: int) -> None:
+        self._scroll(turn * WHEEL_LINES)
 
     def _scroll(self, lines: int) -> None:
         if self._width:
@@ -92,7 +94,7 @@ class ReportReader(Reader):
     def __init__(self, app: App, title: str, report: Callable[..., list[str]]) -> None:
         def write(width: int) -> Sequence[Line]:
             texts = report(width, unicode=not app.look.serial, details=self._details)
-            return verbatim(map(_report_span, texts), width)
+            return report_lines(texts, width)
 
         super().__init__(app, title, write)
         self._details = False
@@ -102,9 +104,22 @@ class ReportReader(Reader):
         self.rewrite()
 
 
-def _report_span(text: str) -> Span:
+def report_lines(texts: Iterable[str], width: int) -> list[Line]:
+    """Colours a report's lines by their types."""
     from wizard.report.terminal import HeadingLine, WarningLine  # help pages need no tables or plots
 
-    if isinstance(text, HeadingLine):
-        return Span(text, "accent")
-    return Span(text, "warn" if isinstance(text, WarningLine) else "")
+    lines: list[Line] = []
+    for text in texts:
+        if isinstance(text, ChartLine):
+            lines.append(cut([Span(part, _ink_style(ink)) for part, ink in text.parts], width))
+        elif isinstance(text, HeadingLine):
+            lines += verbatim([Span(text, "accent")], width)
+        else:
+            lines += verbatim([Span(text, "warn" if isinstance(text, WarningLine) else "")], width)
+    return lines
+
+
+def _ink_style(ink: Ink) -> StyleName:
+    if ink is None:
+        return ""
+    return "muted" if ink == FAINT else COLOURS[ink % len(COLOURS)]

@@ -39,7 +39,7 @@ class _Frame(Screen[None], inherit_bindings=False):
 
     def render_line(self, y: int) -> Strip:
         spans = self._lines[y] if y < len(self._lines) else ()
-        segments = [Segment(text, _style(name)) for text, name in spans]
+        segments = [Segment(span.text, _style(span.style)) for span in spans]
         return Strip(segments).adjust_cell_length(self.size.width, _style(""))
 
 

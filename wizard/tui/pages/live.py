@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from wizard.analysis.live import LiveRun
+from wizard.analysis.live import SWITCH_WARNING, LiveRun
 from wizard.loads.load import all_loads
 from wizard.model.errors import EXIT_DONE
-from wizard.model.results import VERDICTS
+from wizard.model.results import Result
 from wizard.runner.control import send
 from wizard.runner.pacing import keep_off
-from wizard.text import show_duration
+from wizard.store.logs import log_tail
 from wizard.tui.follower import Follower
-from wizard.tui.keys import Key
+from wizard.tui.keys import MAJOR, Key
 from wizard.tui.lines import Line, Span, crop, line, wrap
-from wizard.tui.lists import checkbox
 from wizard.tui.page import App, Page
-from wizard.tui.pages.progress import STATE_STYLES, FinishedSteps, LatencyHistory, progress_bar, step_name
+from wizard.tui.pages.live_head import clock_lines, loads_line, place_lines, verdict_lines
+from wizard.tui.pages.progress import NO_OUTPUT, FinishedSteps, LatencyHistory, step_name
 from wizard.tui.prompts import Confirm
+
+if TYPE_CHECKING:
+    from wizard.tui.panes.dashboard import Dashboard
+
+_PANES_COLUMNS, _PANES_ROWS = 100, 30
 
 
 class LivePage(Page):
@@ -33,7 +38,9 @@ class LivePage(Page):
         self._live, self._ended = LiveRun(path), ended
         self._name = self._live.header.label or self._live.header.id
         self.title = f"Running {self._name}"
-        self._finished = FinishedSteps()
+        self._done: list[Result] = []
+        self._finished = FinishedSteps(self._done)
+        self._picked: Result | None = None  # whose log is shown, where there are no panes
         self._history = LatencyHistory()
         self._shows_log = self._is_stopping = self._is_closed = False
         self._wants_still: bool | None = None  # None: as each step asks
@@ -56,39 +63,35 @@ class LivePage(Page):
         self._read()
 
     def head(self, width: int) -> Sequence[Line]:
-        live, running = self._live, self._live.running
-        total = live.step_count
-        activity = live.activity or ""
-        needs_own_lines = bool(running) or len(activity) > width - len("Step 1,000 of 1,000  ")
-        doing = step_name(running[0]) if running else "" if needs_own_lines else activity
-        if len(running) > 1:
-            doing += f" and {len(running) - 1} more"
-        place = f"Step {min(live.finished_count + 1, total):,} of {total:,}  "
-        files = f", {count}" if (count := live.files_built) else ""
-        doing = crop(doing, width - len(place) - len(files)) + files
-        doing = "stopping and tidying up" if self._is_stopping else doing
-        lines = [
-            line(Span(place, "strong"), crop(doing, width - len(place))),
-            self._clock(width),
-            self._loads(),
-        ]
-        if activity and needs_own_lines:
-            lines += wrap(activity, width, "warn", 3)
-        if counts := live.verdict_counts:
-            lines.append(
-                [Span(f"{counts[word]:,} {word}  ", STATE_STYLES[word]) for word in VERDICTS if counts[word]]
-            )
-        if live.state.findings:
-            lines += wrap(f"! {live.state.findings[-1].message}", width, "warn", 2)
-        return [*lines, line()]
+        live = self._live
+        place, activity = place_lines(live, width, is_stopping=self._is_stopping)
+        lines = [place, *clock_lines(live, width, self.app.look, is_still=self._is_still)]
+        findings = wrap(f"! {live.state.findings[-1].message}", width, "warn", 2) if live.state.findings else []
+        if self._has_panes:  # they would all be drawn again if a blank line came and went
+            return [*lines, *([*activity, *findings] or [line()])]
+        return [*lines, loads_line(live), *activity, *verdict_lines(live), *findings, line()]
 
     def body(self, width: int, height: int) -> Sequence[Line]:
+        if self._has_panes:
+            return self._dashboard.lines(width, height, log_only=self._shows_log)
         if self._shows_log:
-            tail = [line(crop(text, width)) for text in self._live.log_tail(height)]
-            return tail or [line(Span("No output yet. Many programs hold theirs until they end.", "muted"))]
+            log = self._picked and self._picked.log
+            texts = log_tail(self._live.path / log, height) if log else self._live.log_tail(height)
+            return [line(crop(text, width)) for text in texts] or [line(Span(NO_OUTPUT, "muted"))]
         if self._has_windows:
             return self._history.lines(width, height, self.app.look)
-        return self._finished.lines(width, height, self.app.look)
+        return self._finished.lines(width, height, self.app.look, names_idle=self._live.has_loads)
+
+    def click(self, x: int, y: int) -> None:
+        if self._has_panes:
+            self._dashboard.click(x, y)
+        elif not (self._shows_log or self._has_windows):
+            self._picked = self._finished.step_at(y)
+            self._shows_log = bool(self._picked and self._picked.log)
+
+    def scroll(self, x: int, y: int, turn: int) -> None:
+        if self._has_panes:
+            self._dashboard.scroll(x, y, turn)
 
     def help(self, width: int) -> Sequence[Line]:
         return wrap(
@@ -98,21 +101,21 @@ class LivePage(Page):
         )
 
     def keys(self) -> Sequence[Key]:
-        log, still = "results" if self._shows_log else "log", "live" if self._is_still else "still"
+        log, still = "results" if self._shows_log else "log", "live" if self._is_still else "freeze"
         keys = [
             Key("l", log, self._toggle_log, "Show the log, or the results"),
-            Key("z", still, self._toggle_still, "Still: no output, no wake-ups"),
+            Key("z", still, self._toggle_still, "Freeze the screen, so that it never wakes"),
             Key("k", "skip", self._ask_skip, "Skip this step"),
             Key("s", "stop", self.interrupt, "Stop the run; it can be resumed"),
             Key("d q", "detach", self._detach, "Leave, and let the run go on"),
         ]
         if self.app.can_go_back:
-            keys.append(Key("escape", "back", self.app.back, "Go back; the run goes on"))
+            keys.append(Key("escape", "back", self.app.back, "Go back; the run goes on", MAJOR))
         for number, kind in enumerate(all_loads(), 1):
             keys.append(
-                Key(str(number), "", partial(self._toggle, kind), f"Switch the {kind} load on or off")
+                Key(str(number), "", partial(self._ask_toggle, kind), f"Switch the {kind} load on or off")
             )
-        return keys
+        return [*keys, *self._dashboard.keys()] if self._has_panes else keys
 
     def interrupt(self) -> None:
         if self._is_stopping:
@@ -120,6 +123,17 @@ class LivePage(Page):
             return
         stop, detach = Key("y ctrl+c", "stop it", self._stop, ""), Key("d", "detach", self._detach, "")
         self.app.ask(Confirm("Stop the run? Finished steps are kept, and it can be resumed.", stop, detach))
+
+    @property
+    def _has_panes(self) -> bool:
+        columns, rows = self.app.size
+        return not self.app.look.serial and columns >= _PANES_COLUMNS and rows >= _PANES_ROWS
+
+    @cached_property
+    def _dashboard(self) -> Dashboard:
+        from wizard.tui.panes.dashboard import Dashboard
+
+        return Dashboard(self._live, self._done, self._history, self.app.look)
 
     @property
     def _is_still(self) -> bool:
@@ -138,8 +152,7 @@ class LivePage(Page):
         live = self._live
         for step in live.refresh():
             self._history.add(step)
-            if step.role != "prepare" or step.status != "ok":
-                self._finished.add(step)
+            self._done.append(step)
             if step.kernel_messages:  # they may have been printed over this screen
                 self.app.repaint()
         if running := live.running:
@@ -155,32 +168,16 @@ class LivePage(Page):
             measuring=any(step.role == "measure" for step in self._live.running),
             steady=self._has_windows,
             building=self._live.is_building,
+            panes=self._has_panes,
         )
 
-    def _clock(self, width: int) -> Line:
-        elapsed, left = self._live.elapsed_seconds, self._live.remaining_seconds
-        if self._is_still:
-            now, end = (time.strftime("%H:%M", time.localtime(time.time() + ahead)) for ahead in (0, left))
-            words = f" until about {end} ({show_duration(left)} from {now}). Any key refreshes."
-            return line(Span("Still", "accent"), words)
-        # An estimate is not good to the second, and a figure that stands costs no bytes.
-        coarse = 60 if left > 600 else 10 if left > 30 else 1
-        ahead = f"about {show_duration(round(left / coarse) * coarse)} left" if left >= 1 else "nearly done"
-        if self._live.is_overdue:
-            ahead = f"over {show_duration(left)} left" if left >= 1 else "past its estimate"
-        bar = progress_bar(elapsed / (elapsed + max(1, left)), min(60, width - 44), self.app.look)
-        return line(*bar, f"  {show_duration(elapsed):>7} elapsed, {ahead}")
-
-    def _loads(self) -> Line:
-        spans = line(Span("Loads", "muted"))
-        for number, kind in enumerate(all_loads(), 1):
-            is_on = kind in self._live.loads_on
-            spans += line(
-                "  ",
-                Span(str(number), "key"),
-                Span(f" {checkbox(is_on)} {kind}", "warn" if is_on else "muted"),
-            )
-        return spans
+    def _ask_toggle(self, kind: str) -> None:
+        if self._live.is_switch_costly:
+            word = "off" if kind in self._live.loads_on else "on"
+            switch = Key("y", f"switch it {word}", partial(self._toggle, kind), "")
+            self.app.ask(Confirm(f"Switch the {kind} load {word} now? {SWITCH_WARNING}", switch))
+        else:
+            self._toggle(kind)
 
     def _toggle(self, kind: str) -> None:
         send(self._live.path, f"toggle {kind}")
@@ -188,7 +185,7 @@ class LivePage(Page):
         self._pace()
 
     def _toggle_log(self) -> None:
-        self._shows_log = not self._shows_log
+        self._shows_log, self._picked = not self._shows_log, None
 
     def _toggle_still(self) -> None:
         self._wants_still = not self._is_still
@@ -203,7 +200,7 @@ class LivePage(Page):
             else:
                 self.app.say("That step has already ended.", "warn")
 
-        name = step_name(self._live.running[0]) if asked_about else "this wait"
+        name = step_name(self._live.running[0], names_idle=self._live.has_loads) if asked_about else "this wait"
         self.app.ask(Confirm(f"Skip {name}?", Key("y", "skip it", skip, "")))
 
     def _stop(self) -> None:

@@ -3,81 +3,82 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from wizard.tui.terminal.grid import BLANK, Row, marks_blanks
+from wizard.tui.terminal.grid import BLANK, Row
+from wizard.tui.terminal.row_changes import ERASE_REST, Change, pass_over, row_change
 
 # Also undoes what line noise or a kernel message may have set: pen and scroll region.
 CLEAR = "\x1b[m\x1b[r\x1b[H\x1b[2J"
-_SKIP_COST = 4  # of moving right, against writing unchanged cells again
+_ERASE_BELOW, _ERASE_ABOVE = "\x1b[J", "\x1b[1J"
+_NEW_PAGE_ROWS = 6  # so many changed rows may be cheaper to erase at once
 
 
 def frame(sent: Sequence[Row] | None, wanted: Sequence[Row]) -> str:
     """`sent` is None where the screen's content is unknown."""
     if sent is None:
-        return CLEAR + _patch([[BLANK] * len(row) for row in wanted], wanted)
-    plain = _patch(sent, wanted)
-    scroll = _scroll(sent, wanted)
-    return min(plain, scroll[0] + _patch(scroll[1], wanted), key=len) if scroll else plain
+        return CLEAR + _joined(_changes(_blank(wanted), wanted), wanted, last_written=0)
+    changes = _changes(sent, wanted)
+    ways = [_joined(changes, wanted, last_written=None)]
+    if scroll := _scroll(sent, wanted):
+        ways.append(scroll[0] + _joined(_changes(scroll[1], wanted), wanted, last_written=None))
+    elif sum(ERASE_REST in change.text for change in changes.values()) >= _NEW_PAGE_ROWS:
+        ways += _erasing_first(changes, wanted)
+    return min(ways, key=len)
 
 
-def _patch(sent: Sequence[Row], wanted: Sequence[Row]) -> str:
-    parts = []
-    last_written = None  # a frame never trusts the cursor: a kernel message may have moved it
+def _blank(like: Sequence[Row]) -> list[Row]:
+    return [[BLANK] * len(row) for row in like]
+
+
+def _changes(sent: Sequence[Row], wanted: Sequence[Row]) -> dict[int, Change]:
+    """By row."""
+    changes = {}
     for y, (old, new) in enumerate(zip(sent, wanted)):
         if y == len(wanted) - 1:
             old, new = old[:-1], new[:-1]  # writing the very last cell scrolls some terminals
-        if old == new:
-            continue
-        x, changes = _row_changes(old, new)
-        if last_written == y - 1:
-            parts.append(min(_move(y, x) + changes, "\r\n" + _right(x) + changes, key=len))
-        else:
-            parts.append(_move(y, x) + changes)
-        if len(changes) > 20:
-            x, text = _row_changes([BLANK] * len(new), new)
-            start = "\r\n" if last_written == y - 1 else _move(y, 0)
-            parts[-1] = min(parts[-1], f"{start}\x1b[K{_right(x)}{text}", key=len)
+        if old != new:
+            changes[y] = row_change(old, new)
+    return changes
+
+
+def _joined(changes: Mapping[int, Change], wanted: Sequence[Row], last_written: int | None) -> str:
+    """A frame never trusts the cursor until it has placed it: a kernel message may have moved it."""
+    parts = []
+    for y, (x, text) in changes.items():
+        move = _move(y, x)
+        if last_written is not None:
+            move = min(move, "\r" + "\n" * (y - last_written) + pass_over(wanted[y], 0, x), key=len)
+        parts += [move, text]
         last_written = y
     return "".join(parts)
 
 
+def _erasing_first(changes: Mapping[int, Change], wanted: Sequence[Row]) -> list[str]:
+    """Two frames: one erases from the best row down, and one from the best row up."""
+    anew, rows = _changes(_blank(wanted), wanted), range(len(wanted))
+
+    def cost(change: Change | None) -> int:
+        return len(change.text) + len("\r\n") + min(change.column, 5) if change else 0
+
+    def mixed(erased: range, part: range) -> dict[int, Change]:
+        found = ((y, (anew if y in erased else changes).get(y)) for y in part)
+        return {y: change for y, change in found if change}
+
+    savings = [cost(changes.get(y)) - cost(anew.get(y)) for y in rows]
+    top = max(rows, key=lambda y: sum(savings[y:]))
+    bottom = max(rows[1:], key=lambda y: sum(savings[:y]))
+    erased = {**mixed(rows[top:], rows[:top]), top: Change(0, _ERASE_BELOW)}
+    below = _joined(erased, wanted, None) + _joined(mixed(rows[top:], rows[top:]), wanted, top)
+    # Erasing upwards stops at the cursor, so that stands at the end of the last row to go.
+    above = _move(bottom - 1, len(wanted[0]) - 1) + _ERASE_ABOVE
+    return [below, above + _joined(mixed(rows[:bottom], rows), wanted, None)]
+
+
 def _move(y: int, x: int) -> str:
-    return f"\x1b[{y + 1};{x + 1}H" if x else f"\x1b[{y + 1}H"
-
-
-def _right(columns: int) -> str:
-    return f"\x1b[{columns}C" if columns else ""
-
-
-def _row_changes(old: Row, new: Row) -> tuple[int, str]:
-    """The first column to write at, and what to send from there. It ends with the plain pen."""
-    end = len(new)
-    while end and new[end - 1] == BLANK:
-        end -= 1
-    changed = [x for x in range(end) if old[x] != new[x]]
-    stale = next((x for x in range(end, len(old)) if old[x] != BLANK), None)
-    start = changed[0] if changed else stale or 0
-    if start and not new[start][0]:
-        start -= 1
-    parts, pen, cursor = [], "", start
-    for x in changed:
-        first = x if new[x][0] else x - 1
-        if first - cursor > _SKIP_COST:
-            parts.append(_right(first - cursor))
-            cursor = first
-        after = x + 2 if x + 1 < end and not new[x + 1][0] else x + 1
-        for character, wanted_pen in new[cursor:after]:
-            if wanted_pen != pen and (character != " " or wanted_pen or marks_blanks(pen)):
-                parts.append(f"\x1b[{'0;' if pen and wanted_pen else ''}{wanted_pen}m")
-                pen = wanted_pen
-            parts.append(character)
-        cursor = after
-    if pen:
-        parts.append("\x1b[m")
-    if stale is not None:
-        parts.append(_right(max(0, end - cursor)) + "\x1b[K")
-    return start, "".join(parts)
+    if x:
+        return f"\x1b[{y + 1};{x + 1}H"
+    return f"\x1b[{y + 1}H" if y else "\x1b[H"
 
 
 def _scroll(sent: Sequence[Row], wanted: Sequence[Row]) -> tuple[str, list[Row]] | None:

@@ -18,6 +18,7 @@ BLANK: Cell = (" ", "")
 
 _TOKEN = re.compile(r"\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|(\n)|([^\x00-\x1f]+)")
 _MANY_COLOURS = re.compile(r"\b[34]8;(?:5;\d+|2;\d+;\d+;\d+)")
+_DRAWING = re.compile("[ -~\\u2500-\\u259f\\u2800-\\u28ff]*")  # boxes, blocks and braille take one cell each
 _MONOCHROME = frozenset({"1", "4", "7"})
 _EIGHT_COLOURS = _MONOCHROME | {"2"} | {f"{ground}{colour}" for ground in "34" for colour in range(8)}
 _LOOKALIKES = dict(zip("…µμ×–—‘’“”·─│°±", "~uux--''\"\".-|'~"))
@@ -48,9 +49,13 @@ class Grid:
         self._look = look
         self._x = self._y = 0
         self._pen = ""
+        self._drawn: dict[int, Sequence[tuple[str, str]]] = {}  # by row, so that a tick fills only its own
 
     def draw(self, rows: Sequence[Sequence[tuple[str, str]]]) -> None:
         for y, (row, texts) in enumerate(zip(self.rows, rows)):
+            if self._drawn.get(y) == texts:
+                continue
+            self._drawn[y] = texts
             row[:] = [BLANK] * len(row)
             self._x, self._y = 0, y
             for text, parameters in texts:
@@ -59,6 +64,7 @@ class Grid:
         self._pen = ""
 
     def write(self, data: str) -> None:
+        self._drawn.clear()
         for parameters, command, line_feed, text in _TOKEN.findall(data):
             if text:
                 self._put(text)
@@ -80,7 +86,9 @@ class Grid:
             row[self._x : self._x + len(cells)] = cells[: max(0, len(row) - self._x)]
         self._x += len(cells)
 
-    def _one_per_cell(self, text: str) -> list[str]:
+    def _one_per_cell(self, text: str) -> Sequence[str]:
+        if not self._look.serial and _DRAWING.fullmatch(text):
+            return text
         cells: list[str] = []
         for character in text:
             width = get_character_cell_size(character)

@@ -11,21 +11,24 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wizard.tui.terminal.mouse import Buttons
+
 BRACKET_PASTES, STOP_BRACKETING = "\x1b[?2004h", "\x1b[?2004l"
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _MOST_PASTED = 8192
 _LEAST_BURST = 3  # characters; a key and its confirmation can be typed ahead
 _BURST_SECONDS = 0.025  # longer than a USB adapter's 16 ms between packets, and shorter than a key's repeat
 _ESCAPE_SECONDS = 0.3  # a slow line or a USB adapter can split a sequence by 150 ms
-_TOKEN = re.compile(r"\x1b\[\[[A-E]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[@-~]|.", re.DOTALL)
-_UNFINISHED = re.compile(r"\x1b(?:\[\[|\[[0-?]{0,32}[ -/]{0,4}|O)?\Z")
+_TOKEN = re.compile(r"\x1b\[M[^\x1b]{0,3}|\x1b\[\[[A-E]|\x1b\[[0-?]*[ -/]*[@-~]|\x1bO[@-~]|.", re.DOTALL)
+_UNFINISHED = re.compile(r"\x1b(?:\[M[^\x1b]{0,2}|\[\[|\[[0-?]{0,32}[ -/]{0,4}|O)?\Z")
 _POSITION = re.compile(r"\x1b\[(\d{1,4});(\d{1,4})R")
-_BY_LETTER = {"A": "up", "B": "down", "C": "right", "D": "left", "H": "home", "F": "end", "M": "enter"}
+_BY_LETTER = {"A": "up", "B": "down", "C": "right", "D": "left", "H": "home", "F": "end"}
 _BY_NUMBER = {1: "home", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end"}
 _NAMES = {
     **{f"\x1b{lead}{letter}": name for letter, name in _BY_LETTER.items() for lead in "[O"},
     **{f"\x1b[{number}~": name for number, name in _BY_NUMBER.items()},
     **{chr(code): f"ctrl+{chr(96 + code)}" for code in range(1, 27)},
+    "\x1bOM": "enter",
     "\x1b[Z": "shift+tab",
     "\x1b": "escape",
     "\r": "enter",
@@ -82,6 +85,7 @@ class Keyboard:
         self._decoder = codecs.getincrementaldecoder("utf-8")("ignore")
         self._held = ""  # the start of an escape sequence
         self._previous = ""
+        self._buttons = Buttons()
         self._paste: list[str] | None = None
         self._queue: list[str] = []  # from the first character of what may become a burst
         self._characters = 0  # since the line was last quiet
@@ -113,6 +117,8 @@ class Keyboard:
                 yield from self._take(pasted)
             elif token in _NAMES or token.isprintable():
                 yield from self._take(_NAMES.get(token, token))
+            elif mouse := self._buttons.take(token):
+                yield from self._take(mouse)
 
     def give_up(self) -> list[str]:
         """A paste that never ends began with noise, and must not swallow the keys after it."""

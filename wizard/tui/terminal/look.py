@@ -15,6 +15,7 @@ _SERIAL_TERM = re.compile(r"vt\d+\b.*")
 class Look:
     serial: bool
     colour: bool
+    mouse: bool = False
 
     def glyph(self, modern: str, serial: str) -> str:
         return serial if self.serial else modern
@@ -27,7 +28,8 @@ def choose_look(device: str, environ: Mapping[str, str], serial: bool | None = N
             or _SERIAL_TERM.fullmatch(environ.get("TERM", ""))
             or not _asks_for_utf8(environ)
         )
-    return Look(serial, colour=not serial and not environ.get("NO_COLOR"))
+    colour, mouse = (not serial and not environ.get(name) for name in ("NO_COLOR", "BENCHWIZ_NO_MOUSE"))
+    return Look(serial, colour, mouse)
 
 
 def _asks_for_utf8(environ: Mapping[str, str]) -> bool:

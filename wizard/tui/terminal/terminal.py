@@ -12,6 +12,7 @@ from wizard.tui.terminal.frames import CLEAR, frame
 from wizard.tui.terminal.grid import Grid, Row
 from wizard.tui.terminal.keyboard import BRACKET_PASTES, STOP_BRACKETING, Keyboard, Position
 from wizard.tui.terminal.look import Look
+from wizard.tui.terminal.mouse import REPORT_MOUSE, STOP_REPORTING, Mouse
 from wizard.tui.terminal.port import Port
 
 _SIZE_ANSWER_SECONDS = 0.5
@@ -61,6 +62,7 @@ class Terminal:
         self._loop.add_signal_handler(signal.SIGCONT, self._come_back)
         if not self._look.serial:  # GNU screen ignores the alternate screen
             self._send("\x1b[?1049h" + BRACKET_PASTES)
+        self._ask_for_mouse()
         self._ask_size()
 
     def _close(self) -> None:
@@ -70,6 +72,8 @@ class Terminal:
         self._loop.remove_reader(self._port.fd)
         self._loop.remove_writer(self._port.fd)
         leave = CLEAR + "\x1b[?25h" + ("" if self._look.serial else STOP_BRACKETING + "\x1b[?1049l")
+        if self._look.mouse:
+            leave = STOP_REPORTING + leave
         self._port.say(self._outgoing + leave.encode())
         self._port.restore()
 
@@ -147,6 +151,8 @@ class Terminal:
 
     def _deliver(self, received: Iterable[str | Position]) -> None:
         for item in received:
+            if isinstance(item, Mouse) and not self._look.mouse:
+                continue
             if isinstance(item, str):
                 self.on_key(item)
             elif self._asked_size and item.column >= 40 and item.row >= 10:
@@ -157,6 +163,10 @@ class Terminal:
                     self._frame_timer = None
                 self._resize((item.column, item.row))
                 self.flush()
+
+    def _ask_for_mouse(self) -> None:
+        if self._look.mouse:
+            self._send(REPORT_MOUSE)
 
     def _ask_size(self) -> None:
         if not self._port.size and not self._asked_size:  # one that never answered is not asked again
@@ -174,6 +184,7 @@ class Terminal:
         """The shell had the terminal while this process was stopped."""
         if self._is_active:
             self._port.make_raw()
+            self._ask_for_mouse()
             self.repaint()
 
     def _end(self, signal_number: int) -> None:

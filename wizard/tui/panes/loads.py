@@ -1,0 +1,27 @@
+"""Each load with its key and its state. A click on one presses its key."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from wizard.analysis.live import LiveRun
+from wizard.loads.load import all_loads
+from wizard.tui.lines import Line, Span
+from wizard.tui.pages.progress import load_switch
+from wizard.tui.panes.pane import Pane
+
+
+class LoadsPane(Pane):
+    title = "Loads"
+
+    def __init__(self, live: LiveRun) -> None:
+        super().__init__()
+        self._live = live
+
+    def content(self, width: int, height: int) -> Sequence[Line]:
+        lines = []
+        for number, kind in enumerate(all_loads(), 1):
+            is_on = kind in self._live.loads_on
+            switch = load_switch(number, kind.ljust(max(map(len, all_loads()))), is_on=is_on)
+            lines.append([*switch, Span("  running" if is_on else "  off", switch[-1].style, str(number))])
+        return lines
