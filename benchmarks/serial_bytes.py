@@ -1,7 +1,7 @@
 """Bytes per action on an 80x24 vt220: our driver against the same screens on Textual's stock driver.
 
-The stock driver is driven in two ways. "whole" repaints the screen on a change of page, as an app does that
-has a Textual screen for each. "rows" is handed only the rows that changed, as benchwiz hands them to Textual.
+The stock driver is driven in two ways. "widget" is an ordinary Textual app, which repaints the whole page.
+"rows" is handed only the rows that changed, as benchwiz hands them to Textual.
 """
 
 from __future__ import annotations
@@ -10,9 +10,8 @@ import argparse
 import asyncio
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
-from statistics import mean
-from types import SimpleNamespace
+from collections.abc import Iterator
+from statistics import mean, median
 
 from tests.support.console import DOWN, ENTER, SERIAL, Console
 from wizard.interview.interview import Interview
@@ -25,7 +24,7 @@ BUDGETS = {
     "typed character": 40,
     "progress, a second": 50,
 }
-DRIVERS = ("ours", "whole", "rows")
+DRIVERS = ("ours", "widget", "rows")
 _MOST_PAGES = 12
 ANSWERS = {"suites": ["stream", "memlat", "micro"], "stream.array_size": 40_000_000, "stream.iterations": 250}
 
@@ -38,30 +37,9 @@ def show_screens(driver: str) -> None:
     if driver == "ours":
         run_screens(interview=interview)
     else:
-        asyncio.run(show_on_stock_driver(interview, repaints_pages=driver == "whole"))
+        from benchmarks.stock_views import show_on_stock_driver
 
-
-async def show_on_stock_driver(interview: Interview, *, repaints_pages: bool) -> None:
-    from wizard.tui.app import WizardApp
-    from wizard.tui.lines import Line
-    from wizard.tui.routes import Routes
-    from wizard.tui.terminal.look import Look
-    from wizard.tui.textual_view import TextualView
-
-    display = SimpleNamespace(size=(80, 24), bytes_sent=0, repaint=lambda: None)
-    app = WizardApp(Look(serial=True, colour=False), display)
-    Routes(app).open_questions(interview)
-
-    class View(TextualView):
-        page = app.page
-
-        def show(self, lines: Sequence[Line]) -> None:
-            super().show(lines)
-            if repaints_pages and self.page is not app.page:
-                self.page = app.page
-                self.screen.refresh()
-
-    await View(app, None).run_async()
+        asyncio.run(show_on_stock_driver(interview, as_widget=driver == "widget"))
 
 
 def actions(console: Console, seconds: float) -> Iterator[tuple[str, float]]:
@@ -105,19 +83,22 @@ def main() -> None:
     if args.show:
         show_screens(args.show)
         return
-    ours, whole, rows = (measure(driver, args.seconds) for driver in DRIVERS)
-    print(f"{'bytes':20}{'mean':>7}{'worst':>7}{'budget':>7}{'whole':>7}{'ratio':>8}{'rows':>7}{'ratio':>8}")
+    ours, widget, rows = (measure(driver, args.seconds) for driver in DRIVERS)
+    print(f"{'bytes':20}{'mean':>7}{'worst':>7}{'budget':>7}{'widget':>7}{'ratio':>8}{'rows':>7}{'ratio':>8}")
     for action, budget in BUDGETS.items():
         own = mean(ours[action])
-        stock = "".join(_beside(mean(found[action]), own) for found in (whole, rows))
+        stock = "".join(_beside(mean(found[action]), own) for found in (widget, rows))
         print(f"{action:20}{own:7.0f}{max(ours[action]):7.0f}{budget:7}{stock}")
-    own, *totals = (sum(map(sum, found.values())) for found in (ours, whole, rows))
+    own, *totals = (sum(map(sum, found.values())) for found in (ours, widget, rows))
     print(f"{'all actions':20}{own:7.0f}{'':14}{''.join(_beside(total, own) for total in totals)}")
     over = [action for action, budget in BUDGETS.items() if max(ours[action]) > budget]
     print(f"budgets: {'MISSED for ' + ', '.join(over) if over else 'met'}")
-    ratio = mean(whole["page change"]) / mean(ours["page change"])
+    for driver, found in zip(DRIVERS, (ours, widget, rows)):
+        print(f"each page change, {driver}: {', '.join(f'{size:.0f}' for size in found['page change'])}")
+    # A page that shows its progress first is painted several times, which must not flatter us.
+    ratio = min(middle(widget["page change"]) / middle(ours["page change"]) for middle in (mean, median))
     verdict = "met" if ratio >= TARGET else "MISSED"
-    print(f"a page change in {TARGET}x fewer bytes than a whole repaint: {verdict}, at {ratio:.1f}x")
+    print(f"a page change in {TARGET}x fewer bytes than an ordinary app: {verdict}, at {ratio:.1f}x")
 
 
 def _beside(stock: float, own: float) -> str:

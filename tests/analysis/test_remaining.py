@@ -1,61 +1,15 @@
 """The time left and the files built, as a viewer works them out from a journal."""
 
-import os
-from dataclasses import replace
-
 import pytest
 
-from wizard.analysis.live import LiveRun
-from wizard.host.files import THIS_MACHINE
+from tests.support.played import playing
 from wizard.line.progress import Progress
-from wizard.model.codec import to_json
-from wizard.model.results import Result
-from wizard.store.journal import Journal, open_for_writing
-from wizard.store.runs import make_run_folder, new_header, write_header
-
-
-class Played:
-    """Plays the runner, by a clock of its own."""
-
-    def __init__(self):
-        header = new_header()
-        self.now, self.path = 1000.0, make_run_folder(header.id, None)
-        self.descriptor = open_for_writing(self.path)
-        write_header(self.path, header)
-        self._journal, self._live = Journal(self.descriptor), LiveRun(self.path)
-
-    def record(self, event, **fields):
-        self._journal.append(event, **to_json(fields))
-
-    def plan(self, group, count, seconds, **fields):
-        suite = group.partition(".")[0]
-        steps = [
-            Result(f"{group}/{n}", suite, str(n), title=f"part {n}", expected_seconds=seconds, **fields)
-            for n in range(count)
-        ]
-        self.record("planned", group=group, steps=steps, later_seconds=0)
-        return steps
-
-    def run(self, steps, seconds):
-        for step in steps:
-            self.record("step-started", result=step)
-        self.now += seconds
-        for step in steps:
-            self.record("step-finished", result=replace(step, status="ok", seconds=seconds))
-
-    @property
-    def live(self):
-        self._live.refresh()
-        return self._live
 
 
 @pytest.fixture
 def played(monkeypatch):
-    runner = Played()
-    monkeypatch.setattr("time.monotonic", lambda: runner.now)
-    runner.record("started", boot=THIS_MACHINE.boot_id(), kernel="6.6")
-    yield runner
-    os.close(runner.descriptor)
+    with playing(monkeypatch, boot_settle=30) as runner:
+        yield runner
 
 
 def test_a_slow_build_corrects_the_other_builds_and_no_set_time(played):
@@ -122,3 +76,26 @@ def test_line_mode_counts_files_without_a_line_for_each(played):
         "[1/30] one: part 0, 0 of 30 files done; 2m 00s left",
         "[13/30] 48s gone, about 1m 12s left; one: 12 of 30 files done",
     ]
+
+
+def test_the_time_left_counts_each_reboot_and_its_wait(played):
+    first = played.plan("stream.a", 1, 100, cell={"boot": "a"}, work_share=1)
+    played.plan("stream.b", 1, 100, cell={"boot": "b"}, work_share=1)
+    played.plan("stream.a2", 1, 100, cell={"boot": "a"}, repeat=2, work_share=1)
+    assert played.live.remaining_seconds == 300 + 3 * 90
+    played.record("reboot", what="arrived", name="a", repeat=1)
+    played.now += 10
+    assert played.live.remaining_seconds == 20 + 300 + 2 * 90
+    played.now += 20
+    played.run(first, 100)
+    assert played.live.remaining_seconds == 200 + 2 * 90, "the wait is not taken for a slow step"
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_costly"), [({}, True), ({"window": True}, False), ({"role": "build"}, False)]
+)
+def test_only_the_first_switch_of_a_load_in_a_whole_measurement_is_costly(played, fields, is_costly):
+    played.record("step-started", result=played.plan("cyclictest.a", 1, 100, **fields)[0])
+    assert played.live.is_switch_costly == is_costly
+    played.record("loads", on=["cpu"])
+    assert not played.live.is_switch_costly

@@ -65,6 +65,8 @@ def test_the_next_launch_offers_a_live_run_which_can_be_steered(user):
         console.wait("is going. Watch it?")
         console.press(b"\r\n", until="scripted: slow")
         console.press(b"\xff l\r", until="| still working")
+        console.press(b"1\r", until="Switch the cpu load now?")
+        console.press(b"\r", until="Not switched.")
         console.press(b"k\r", until="scripted: slower")
         console.press(b"s\r", until="benchwiz resume")
         assert console.exit_status() == 130

@@ -125,6 +125,19 @@ class Console:
         self.send(keys)
         return self.wait(until or (lambda: len(self.seen) > before))
 
+    def place_of(self, text: str) -> str:
+        """Where the screen first shows it, as a mouse report says that."""
+        found = self.line(text)
+        assert found, f"no {text!r} in:\n{self.text}"
+        return f"{found.index(text) + 1};{self.text.splitlines().index(found) + 1}"
+
+    def click_on(self, text: str) -> str:
+        """The keys to press for that."""
+        return f"\x1b[<0;{self.place_of(text)}M\x1b[<0;{self.place_of(text)}m"
+
+    def wheel_on(self, text: str, *, down: bool) -> str:
+        return f"\x1b[<{65 if down else 64};{self.place_of(text)}M"
+
     def exit_status(self, seconds: float = 60) -> int:
         if self._is_open:
             self.wait(lambda: self.process.poll() is not None, seconds)

@@ -33,7 +33,7 @@ def bar_shares(values: Sequence[float], *, log: bool) -> list[float]:
 
 
 def sparkline(values: Sequence[float], pen: Pen) -> str:
-    low, high, marks = min(values), max(values), pen.levels[1:]
+    low, high, marks = min(values), max(values), pen.levels[1:7]  # the tallest would touch the row above
     span = max(high - low, _LEAST_SPARK_SPAN * abs(high)) or 1
     middle = low / 2 + high / 2
     places = (max(0, min(1, 0.5 + (value - middle) / span)) for value in values)
@@ -57,7 +57,7 @@ def bar_lines(plot: Bars, width: int, pen: Pen) -> list[str]:
     rows = [one_line(row) for row in plot.rows]
     row_width, figure_width = max(map(cells, rows)), max(map(len, figures))
     name_width = max(cells(name) for _, _, name, _ in found) if len(plot.series) > 1 else 0
-    beside_rows = (name_width + 2 if name_width else 0) + figure_width + 4
+    beside_rows = (name_width + 2 if name_width else 0) + figure_width + 3
     rows_stand_above = width - beside_rows - row_width - 2 < _LEAST_BAR
     row_width = 0 if rows_stand_above else row_width
     room = min(_MOST_BAR, width - beside_rows - row_width - 2)

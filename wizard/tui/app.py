@@ -289,7 +289,9 @@ class WizardApp:
         height = self._layout.note_height
         if prompt := self._visible_prompt:
             # A long question, or a long problem under an entry, makes the note grow.
-            return max(height, min(len(prompt.lines(self._layout.width, _MOST_PROMPT_LINES)), _MOST_PROMPT_LINES))
+            return max(
+                height, min(len(prompt.lines(self._layout.width, _MOST_PROMPT_LINES)), _MOST_PROMPT_LINES)
+            )
         return height if self._said.text or self.page.has_note else 0
 
     def _note_lines(self, height: int, spare: int) -> Sequence[Line]:

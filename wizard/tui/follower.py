@@ -55,7 +55,9 @@ class Follower:
         self._forgive()
         self._turn.note_news()
 
-    def expect(self, *, ticks: bool, news: bool, measuring: bool, steady: bool, building: bool, panes: bool) -> None:
+    def expect(
+        self, *, ticks: bool, news: bool, measuring: bool, steady: bool, building: bool, panes: bool
+    ) -> None:
         """With neither ticks nor news, nothing wakes this process until the run ends.
 
         `steady` news, such as a series of windows, stands in for ticks and may not come in a burst.

@@ -15,7 +15,8 @@ _WIDE = 90  # columns, below which minor keys are left to the help even if they 
 
 def key_bar(keys: Sequence[Key], width: int) -> Line:
     labelled = [key for key in keys if key.label and (key.importance > MINOR or width >= _WIDE)]
-    kept, room = set(), width + len(_GAP)
+    kept: set[str] = set()
+    room = width + len(_GAP)
     for key in sorted(labelled, key=lambda key: -key.importance):
         room -= cell_len(f"{Key.show(key.name)} {key.label}{_GAP}")
         if room < 0 and kept:

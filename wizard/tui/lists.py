@@ -134,7 +134,9 @@ class ListPage(Page):
         self._fit(width)
         lines = self._note_of(self.cursor, width, height)
         if self.app.look.serial and len(lines) >= _SERIAL_NOTE_LINES:
-            highlight = min(_SERIAL_HIGHLIGHT, max(cell_len(self._fitted(at)[0].label) for at in self._row_at))
+            highlight = min(
+                _SERIAL_HIGHLIGHT, max(cell_len(self._fitted(at)[0].label) for at in self._row_at)
+            )
             *whole, (last, *_) = lines
             room = _SERIAL_MOVE_TEXT - 2 * highlight - sum(map(width_of, whole))
             return [*whole, line(Span(crop(last.text, room), last.style))]

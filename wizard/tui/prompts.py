@@ -124,7 +124,8 @@ class Entry(Prompt):
             return
         typed = self._text[: self._at]
         found = self._complete(typed)
-        self._edit(0, self._at, os.path.commonprefix(list(found)) or typed)
+        shared = os.path.commonprefix(list(found))  # noqa: RUF071 (part of a name is what is wanted)
+        self._edit(0, self._at, shared or typed)
         if not found:
             self._offer = "Nothing begins like that."
         elif len(found) > 1:

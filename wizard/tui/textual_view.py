@@ -39,12 +39,12 @@ class _Frame(Screen[None], inherit_bindings=False):
 
     def render_line(self, y: int) -> Strip:
         spans = self._lines[y] if y < len(self._lines) else ()
-        segments = [Segment(span.text, _style(span.style)) for span in spans]
-        return Strip(segments).adjust_cell_length(self.size.width, _style(""))
+        segments = [Segment(span.text, rich_style(span.style)) for span in spans]
+        return Strip(segments).adjust_cell_length(self.size.width, rich_style(""))
 
 
 @cache
-def _style(name: StyleName) -> Style:
+def rich_style(name: StyleName) -> Style:
     codes = PENS[name].split(";")
     colour = next((Color.from_ansi(int(code) - 30) for code in codes if len(code) == 2), None)
     return Style(color=colour, bold="1" in codes, dim="2" in codes, reverse="7" in codes)

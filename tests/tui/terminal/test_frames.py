@@ -1,3 +1,6 @@
+import random
+import re
+
 import pyte
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +11,7 @@ from wizard.tui.terminal.look import Look
 
 WIDTH, HEIGHT = 30, 8
 SERIAL, MODERN = Look(serial=True, colour=False), Look(serial=False, colour=True)
-SPANS = st.tuples(st.text("ab  -─中", max_size=7), st.sampled_from(["", "", "1", "7", "1;31"]))
+SPANS = st.tuples(st.text("ab  -─中", max_size=7), st.sampled_from(["", "", "1", "7", "1;31", "32", "7;32"]))
 ROWS = st.lists(SPANS, max_size=2)
 
 
@@ -36,6 +39,30 @@ def test_a_difference_draws_the_same_as_a_full_paint(text, old_top, new_top, cha
     wanted[changed_at] = changed_row
     old, new = grid_of(text[old_top : old_top + HEIGHT]), grid_of(wanted)
     assert seen(frame(None, old), frame(old, new)) == seen(frame(None, new))
+
+
+def test_a_change_of_page_is_right_in_every_cell_however_it_is_erased():
+    chance, erasures = random.Random(1), set()
+
+    def made_row():
+        pens = ["", "", "1", "7", "1;31", "32"]
+        return [
+            ("".join(chance.choices("abc  ", k=chance.randrange(11))), chance.choice(pens)) for _ in "abc"
+        ]
+
+    for _ in range(150):
+        before, kept = [made_row() for _ in range(HEIGHT)], chance.choice([0, HEIGHT - 1])
+        after = [row if y == kept else made_row()[: chance.randrange(3)] for y, row in enumerate(before)]
+        before[-1][2:] = after[-1][2:] = []  # the very last cell is never written
+        old, new = grid_of(before), grid_of(after)
+        change = frame(old, new)
+        erasures.update(re.findall(r"\[1?J", change))
+        plainly = "".join(
+            f"\x1b[{y + 1}H" + "".join(f"\x1b[0;{pen or 0}m{text}" for text, pen in row)
+            for y, row in enumerate(after)
+        )
+        assert seen(frame(None, old), change) == seen(plainly)
+    assert erasures == {"[J", "[1J"}
 
 
 def test_a_full_paint_shows_the_text():

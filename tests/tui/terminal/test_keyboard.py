@@ -33,6 +33,22 @@ def test_both_cursor_modes_both_backspaces_and_utf8():
     ]
 
 
+@pytest.mark.parametrize(
+    ("report", "meant"),
+    [
+        (b"\x1b[<0;120;7M\x1b[<0;120;7m", [(119, 6, 0)]),
+        (b"\x1b[<64;1;2M\x1b[<65;1;2M", [(0, 1, -1), (0, 1, 1)]),
+        (b"\x1b[M qy\x1b[M#qy", [(80, 88, 0)]),  # the old form, whose place must not be typed
+        (b"\x1b[M \xf0y\x1b[M#\xf0y", []),
+        (b"\x1b[<0;3;7M\x1b[<0;9;7m", []),  # a drag
+        (b"\x1b[<2;3;7M\x1b[<2;3;7m", []),  # the right button
+    ],
+)
+def test_the_mouse_clicks_and_scrolls_and_types_nothing(report, meant):
+    for chunks in ([report], [bytes([byte]) for byte in report]):
+        assert [(mouse.x, mouse.y, mouse.turn) for mouse in keys(*chunks)] == meant
+
+
 def test_a_size_report_is_no_key():
     assert keys(b"\x1b[40;132R") == [Position(40, 132)]
 

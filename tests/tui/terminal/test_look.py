@@ -30,10 +30,11 @@ def test_old_terminals_and_locales(change):
     "change", [{}, {"LANG": "C.utf8"}, {"LANG": "C", "LC_CTYPE": "UTF-8"}, {"TERM": "vte"}]
 )
 def test_modern_terminals(change):
-    assert choose_look("/dev/pts/3", {**DESKTOP, **change}) == Look(serial=False, colour=True)
+    assert choose_look("/dev/pts/3", {**DESKTOP, **change}) == Look(serial=False, colour=True, mouse=True)
 
 
 def test_overrides():
     assert choose_look("/dev/pts/3", DESKTOP, serial=True).serial
     assert not choose_look("/dev/ttyS0", {"TERM": "vt220"}, serial=False).serial
-    assert choose_look("/dev/pts/3", {**DESKTOP, "NO_COLOR": "1"}) == Look(serial=False, colour=False)
+    assert choose_look("/dev/pts/3", {**DESKTOP, "NO_COLOR": "1"}) == Look(False, colour=False, mouse=True)
+    assert not choose_look("/dev/pts/3", {**DESKTOP, "BENCHWIZ_NO_MOUSE": "1"}).mouse

@@ -23,7 +23,7 @@ from wizard.tui.pages.progress import NO_OUTPUT, FinishedSteps, LatencyHistory, 
 from wizard.tui.prompts import Confirm
 
 if TYPE_CHECKING:
-    from wizard.tui.panes.dashboard import Dashboard
+    from wizard.tui.pages.panes.dashboard import Dashboard
 
 _PANES_COLUMNS, _PANES_ROWS = 100, 30
 
@@ -66,7 +66,9 @@ class LivePage(Page):
         live = self._live
         place, activity = place_lines(live, width, is_stopping=self._is_stopping)
         lines = [place, *clock_lines(live, width, self.app.look, is_still=self._is_still)]
-        findings = wrap(f"! {live.state.findings[-1].message}", width, "warn", 2) if live.state.findings else []
+        findings = (
+            wrap(f"! {live.state.findings[-1].message}", width, "warn", 2) if live.state.findings else []
+        )
         if self._has_panes:  # they would all be drawn again if a blank line came and went
             return [*lines, *([*activity, *findings] or [line()])]
         return [*lines, loads_line(live), *activity, *verdict_lines(live), *findings, line()]
@@ -131,7 +133,7 @@ class LivePage(Page):
 
     @cached_property
     def _dashboard(self) -> Dashboard:
-        from wizard.tui.panes.dashboard import Dashboard
+        from wizard.tui.pages.panes.dashboard import Dashboard
 
         return Dashboard(self._live, self._done, self._history, self.app.look)
 
@@ -200,7 +202,9 @@ class LivePage(Page):
             else:
                 self.app.say("That step has already ended.", "warn")
 
-        name = step_name(self._live.running[0], names_idle=self._live.has_loads) if asked_about else "this wait"
+        name = (
+            step_name(self._live.running[0], names_idle=self._live.has_loads) if asked_about else "this wait"
+        )
         self.app.ask(Confirm(f"Skip {name}?", Key("y", "skip it", skip, "")))
 
     def _stop(self) -> None:

@@ -39,7 +39,9 @@ def clock_lines(live: LiveRun, width: int, look: Look, *, is_still: bool) -> lis
         now, end = (time.strftime("%H:%M", time.localtime(time.time() + ahead)) for ahead in (0, left))
         return [
             line(*bar, f"  ends about {end} ({show_duration(left)} from {now})"),
-            line(Span("The screen is frozen", "accent"), " so as not to disturb the run. Any key updates it."),
+            line(
+                Span("The screen is frozen", "accent"), " so as not to disturb the run. Any key updates it."
+            ),
         ]
     # An estimate is not good to the second, and a figure that stands costs no bytes.
     coarse = 5 if left > 30 else 1

@@ -9,11 +9,10 @@ from wizard.analysis.live import LiveRun
 from wizard.model.results import Result
 from wizard.text import show_duration
 from wizard.tui.lines import Line, Span, StyleName, line, spread, wrapped
+from wizard.tui.pages.panes.pane import Pane
 from wizard.tui.pages.progress import step_mark, step_name
-from wizard.tui.panes.pane import Pane
 from wizard.tui.terminal.look import Look
 
-_TIME_WIDTH = 8
 _MOST_LINES = 2  # for one step
 
 
@@ -94,7 +93,7 @@ class StepsPane(Pane):
         seconds = step.expected_seconds if step.seconds is None else step.seconds
         time = ("~" if step.seconds is None else "") + show_duration(seconds) if seconds >= 1 else ""
         name = step_name(step, names_idle=self._live.has_loads)
-        first, *rest = wrapped(name, width - 2 - (_TIME_WIDTH + 1 if time else 0), _MOST_LINES) or [""]
+        first, *rest = wrapped(name, width - 2 - (len(time) + 1 if time else 0), _MOST_LINES) or [""]
         return [
             spread(line(mark, " ", Span(first, style)), [Span(time, "muted")], width),
             *(line("  ", Span(text, style)) for text in rest),

@@ -10,9 +10,9 @@ from wizard.report import plots
 from wizard.report.style import Style
 from wizard.report.terminal_plots import histogram_lines, unicode_pen
 from wizard.tui.lines import Line
+from wizard.tui.pages.panes.pane import Pane, waiting
+from wizard.tui.pages.panes.sections import pooled
 from wizard.tui.pages.progress import LatencyHistory
-from wizard.tui.panes.sections import pooled
-from wizard.tui.panes.pane import Pane, waiting
 from wizard.tui.reader import report_lines
 from wizard.tui.terminal.look import Look
 from wizard.values import replace
@@ -45,7 +45,9 @@ class HistogramPane(Pane):
     def content(self, width: int, height: int) -> Sequence[Line]:
         found = list(plots.histograms(list(self._metrics.values()), Style()))
         if not found:
-            return waiting("It appears when the step ends: reading it sooner would add to the latency.", width)
+            return waiting(
+                "It appears when the step ends: reading it sooner would add to the latency.", width
+            )
         plot = found[-1]
         self.title = plot.title
         rows = max(1, min(_MOST_STRIP_ROWS, (height - _AXIS_ROWS) // len(plot.series) - 1))

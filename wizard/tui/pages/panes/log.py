@@ -9,8 +9,8 @@ from wizard.analysis.live import LiveRun
 from wizard.model.results import Result
 from wizard.store.logs import log_tail
 from wizard.tui.lines import Line, wrap
+from wizard.tui.pages.panes.pane import Pane, waiting
 from wizard.tui.pages.progress import NO_OUTPUT, step_name
-from wizard.tui.panes.pane import Pane, waiting
 from wizard.tui.reader import verbatim
 
 

@@ -8,8 +8,8 @@ from wizard.analysis.live import LiveRun
 from wizard.model.results import Result
 from wizard.report.grouping import grouped
 from wizard.tui.lines import Line, line
-from wizard.tui.panes.pane import Pane, waiting
-from wizard.tui.panes.sections import Figures, Section, Tests
+from wizard.tui.pages.panes.pane import Pane, waiting
+from wizard.tui.pages.panes.sections import Figures, Section, Tests
 
 
 class ResultsPane(Pane):
@@ -32,7 +32,8 @@ class ResultsPane(Pane):
             self._tests[step.suite].add(step)
             self._bring_forward(self._tests[step.suite])
         scores = [metric for metric in step.metrics if not (metric.detail or step.window)]
-        for key, family in grouped(scores, lambda m: (step.suite, m.unit, m.better, m.axis)).items():
+        families = grouped(scores, lambda metric: (step.suite, metric.unit, metric.better, metric.axis))
+        for key, family in reversed(families.items()):  # a step gives its main figure first
             if key not in self._figures:
                 self._figures[key] = Figures(self._live.header, step.suite)
             self._figures[key].add(family, is_disturbed=step.trust == "disturbed")

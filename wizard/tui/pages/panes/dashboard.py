@@ -11,13 +11,13 @@ from wizard.model.results import Result
 from wizard.tui.keys import Key
 from wizard.tui.lines import Line, Span
 from wizard.tui.page import WHEEL_LINES
+from wizard.tui.pages.panes.latency import HistogramPane, WindowsPane
+from wizard.tui.pages.panes.loads import LoadsPane
+from wizard.tui.pages.panes.log import LogPane
+from wizard.tui.pages.panes.pane import FRAME_ROWS, Pane
+from wizard.tui.pages.panes.results import ResultsPane
+from wizard.tui.pages.panes.steps import StepsPane
 from wizard.tui.pages.progress import LatencyHistory
-from wizard.tui.panes.results import ResultsPane
-from wizard.tui.panes.latency import HistogramPane, WindowsPane
-from wizard.tui.panes.loads import LoadsPane
-from wizard.tui.panes.log import LogPane
-from wizard.tui.panes.pane import FRAME_ROWS, Pane
-from wizard.tui.panes.steps import StepsPane
 from wizard.tui.terminal.look import Look
 
 _LEFT_SHARE, _MOST_LEFT = 0.37, 64

@@ -125,7 +125,7 @@ class Figures(Section):
                     Span(f"  {figures[index]:>{figure_width}}", "strong"),
                     Span("! " if keys[index] in self._disturbed else "  ", "warn"),
                     Span(drawn.ljust(bar_width), colours[cases[index]]),
-                    Span(f"  {sparks[index]}", "green"),
+                    Span(f"  {sparks[index]}", colours[cases[index]]),
                 )
             )
         return lines
@@ -152,8 +152,13 @@ class Tests(Section):
         counts = {word: self._counts[word] for word in VERDICTS if self._counts[word]}
         total, room = sum(counts.values()), width - len(counts)
         failures = [
-            line(Span(f"{verdict:<8}", "bad"), crop(name, width - 8)) for name, verdict in reversed(self._failures.items())
+            line(Span(f"{verdict:<8}", "bad"), crop(name, width - 8))
+            for name, verdict in reversed(self._failures.items())
         ]
         words = [Span(f"  {count:,} {word}", STATE_STYLES[word]) for word, count in counts.items()]
-        shares = [Span("■" * (1 + count * room // total), STATE_STYLES[word]) for word, count in counts.items()]
-        return [[Span(f"{self._suite} tests", "strong"), *words], *([shares] if len(shares) > 1 else []), *failures[: height // 3]]
+        shares = [
+            Span("■" * (1 + count * room // total), STATE_STYLES[word]) for word, count in counts.items()
+        ]
+        heading = [Span(f"{self._suite} tests", "strong"), *words]
+        bars = [shares] if len(shares) > 1 else []
+        return [heading, *bars, *failures[: height // 3]]

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from wizard.analysis.live import LiveRun
 from wizard.loads.load import all_loads
 from wizard.tui.lines import Line, Span
+from wizard.tui.pages.panes.pane import Pane
 from wizard.tui.pages.progress import load_switch
-from wizard.tui.panes.pane import Pane
 
 
 class LoadsPane(Pane):
