@@ -36,12 +36,8 @@ def start(user, answers):
 def test_watching_loads_neither_the_questions_nor_the_report_writers():
     code = "import sys, wizard.tui.start, wizard.tui.pages.live; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {
-        "wizard.interview",
-        "wizard.tui.flow",
-        "wizard.report.writing",
-        "wizard.tui.pages.panes",
-    } & set(loaded)
+    unwanted = {"wizard.interview", "wizard.tui.flow", "wizard.report.writing", "wizard.tui.pages.panes"}
+    assert not unwanted & set(loaded)
 
 
 def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user):

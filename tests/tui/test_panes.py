@@ -68,6 +68,19 @@ def test_the_panes_show_steps_results_latency_loads_and_log(runner, size):
         assert "No output yet" in screen.text
 
 
+def test_windows_get_a_bar_each_and_a_histogram_for_each_load(runner):
+    *done, running = runner.plan("wake.a", 6, 2, window=True, still=True)
+    with drawn((100, 30)) as screen:
+        watch(screen, runner)
+        for step, load in zip(done, ["idle", "idle", "io", "io", "io"]):
+            finish(runner, step, metrics=[latency(100 * (1 + int(step.key)), load)])
+            screen.press("x")
+        runner.record("step-started", result=running)
+        screen.press("x")
+        assert "Worst by load: idle 200, io 500" in screen.text
+        assert "io: 2,703 samples" in screen.text
+
+
 def test_the_wheel_scrolls_only_the_pane_under_it(runner):
     for step in runner.plan("ltp.a", 100, 1, role="test")[:60]:
         verdict = Verdict(f"case{step.key}", "fail" if step.key == "7" else "pass")

@@ -15,6 +15,7 @@ _BYTES_PER_SECOND = 45  # of a budget of 50
 _NEWS_BYTES = 2000  # the results of short steps may come in a burst of one screenful
 _PANES_DISCOUNT = 20  # panes are never on a serial line, so what holds them back is their CPU time
 _NEWS_CPU_SHARE, _NEWS_CPU_SECONDS = 0.001, 0.25
+_PANE_WINDOWS_CPU_SHARE = 0.0025  # for a series of windows: that of ticks and news together, with no burst
 _GATHER_SECONDS = 0.05  # one step's end and the next one's start are one piece of news
 _NEWS_GAP_SECONDS = 0.5
 _REST_SECONDS = 0.04  # a drawing is over when this long, two frames, passes with hardly any work
@@ -42,7 +43,7 @@ class Follower:
     def __init__(self, run: Path, update: Callable[[], None], bytes_sent: Callable[[], int]) -> None:
         self._loop = asyncio.get_running_loop()
         self._update, self._bytes_sent = update, bytes_sent
-        self._bytes_discount = 1
+        self._has_panes = False
         self._turn = Turn(run)
         self._takes_turns = False
         self._take_turns(has_one_cpu())
@@ -63,7 +64,7 @@ class Follower:
         `steady` news, such as a series of windows, stands in for ticks and may not come in a burst.
         """
         self._is_steady = steady
-        self._bytes_discount = _PANES_DISCOUNT if panes else 1
+        self._has_panes = panes
         self._is_measuring = measuring
         self._take_turns(has_one_cpu() and news and not steady)
         # Counted from a step's start, a tick can only fall in a step that is long enough to bear it.
@@ -125,11 +126,16 @@ class Follower:
     def _bytes_for_news(self) -> Allowance:
         return self._tick_bytes if self._is_steady else self._news_bytes
 
+    @property
+    def _cpu_for_news(self) -> Allowance:
+        return self._window_cpu if self._is_steady and self._has_panes else self._news_cpu
+
     def _forgive(self) -> None:
         now = self._loop.time()
         self._tick_bytes = Allowance(_BYTES_PER_SECOND, 0, now)
         self._news_bytes = Allowance(_BYTES_PER_SECOND, _NEWS_BYTES, now)
         self._news_cpu = Allowance(_NEWS_CPU_SHARE, _NEWS_CPU_SECONDS, now)
+        self._window_cpu = Allowance(_PANE_WINDOWS_CPU_SHARE, 0, now)
         self._mark("")
 
     def _mark(self, cause: str) -> None:
@@ -138,13 +144,13 @@ class Follower:
 
     def _settle(self) -> None:
         when, sent, cpu = self._marked
-        charged = (self._bytes_sent() - sent) / self._bytes_discount
+        charged = (self._bytes_sent() - sent) / (_PANES_DISCOUNT if self._has_panes else 1)
         if self._last_cause == "tick":
             self._tick_bytes.spend(charged, when)
         elif self._last_cause == "news" and self._is_measuring:
             self._bytes_for_news.spend(charged, when)
             if not self._takes_turns:
-                self._news_cpu.spend(time.process_time() - cpu, when)
+                self._cpu_for_news.spend(time.process_time() - cpu, when)
         self._marked = when, self._bytes_sent(), time.process_time()
 
     def _on_tick(self) -> None:
@@ -161,7 +167,9 @@ class Follower:
             self._cancel("news")
             self._timers["news"] = self._loop.call_at(soonest, self._on_turn)
         else:
-            self._when_due("news", max(soonest, self._bytes_for_news.clear_at(), self._news_cpu.clear_at()))
+            self._when_due(
+                "news", max(soonest, self._bytes_for_news.clear_at(), self._cpu_for_news.clear_at())
+            )
 
     def _on_turn(self) -> None:
         """News that the line cannot bear now waits for the next turn, or until the step can bear it."""

@@ -37,7 +37,7 @@ class Dashboard:
     def __init__(self, live: LiveRun, done: Sequence[Result], history: LatencyHistory, look: Look) -> None:
         self._live, self._done = live, done
         self._steps = StepsPane(live, done, look, self._show_log)
-        self._loads, self._log = LoadsPane(live), LogPane(live)
+        self._loads, self._log = LoadsPane(), LogPane(live)
         self._results, self._histogram = ResultsPane(live), HistogramPane()
         self._windows = WindowsPane(history, look)
         self._taken = 0  # of the finished steps
@@ -90,8 +90,9 @@ class Dashboard:
                 self._results.add(step)
                 self._histogram.add(step)
             self._taken = len(self._done)
-            for pane in (self._steps, self._loads, self._windows):
+            for pane in (self._steps, self._windows):
                 pane.changed()
+            self._loads.show(live.loads_on)
             if running := live.running:
                 self._has_windows, self._measures_latency = running[0].window, running[0].still
         self._show_log()
@@ -104,22 +105,29 @@ class Dashboard:
     def _arranged(self, width: int, height: int) -> list[_Place]:
         left_width = min(_MOST_LEFT, round(width * _LEFT_SHARE))
         loads = len(all_loads()) + FRAME_ROWS
-        top = self._windows if self._has_windows else self._results
+        right_at, right_width = left_width + 1, width - left_width - 1
         left: list[tuple[Pane, int]]
         right: list[tuple[Pane, int]]
+        if self._has_windows:  # they are the steps, and a second list of them would double each one's cost
+            top = height // 2
+            return [
+                _Place(self._windows, 0, 0, width, top),
+                *_stacked([(self._loads, loads), (self._log, height - top - loads)], 0, top, left_width),
+                _Place(self._histogram, right_at, top, right_width, height - top),
+            ]
         if self._histogram.count or self._measures_latency:  # it needs the log's place
             log, histogram = height // 4, height // 2
             left = [(self._steps, height - loads - log), (self._loads, loads), (self._log, log)]
-            right = [(top, height - histogram), (self._histogram, histogram)]
+            right = [(self._results, height - histogram), (self._histogram, histogram)]
         else:
             log = max(loads, height // 4)
             left = [(self._steps, height - loads), (self._loads, loads)]
-            right = [(top, height - log), (self._log, log)]
-        return [*_stacked(left, 0, left_width), *_stacked(right, left_width + 1, width - left_width - 1)]
+            right = [(self._results, height - log), (self._log, log)]
+        return [*_stacked(left, 0, 0, left_width), *_stacked(right, right_at, 0, right_width)]
 
 
-def _stacked(heights: Sequence[tuple[Pane, int]], x: int, width: int) -> list[_Place]:
-    places, y = [], 0
+def _stacked(heights: Sequence[tuple[Pane, int]], x: int, y: int, width: int) -> list[_Place]:
+    places = []
     for pane, height in heights:
         places.append(_Place(pane, x, y, width, height))
         y += height

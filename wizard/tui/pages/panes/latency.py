@@ -18,6 +18,7 @@ from wizard.tui.terminal.look import Look
 from wizard.values import replace
 
 _AXIS_ROWS, _MOST_STRIP_ROWS = 2, 6
+_WINDOWS_A_DRAWING = 5  # a histogram costs more to draw than all else, and one window hardly moves it
 
 
 class HistogramPane(Pane):
@@ -26,21 +27,24 @@ class HistogramPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self._metrics: dict[object, Metric] = {}
+        self._windows = 0
 
     @property
     def count(self) -> int:
         return len(self._metrics)
 
     def add(self, step: Result) -> None:
+        self._windows += step.window
         for metric in step.metrics:
             if metric.histogram and not metric.detail:
                 # A window in which a load was switched counts for its load, as in the pane above.
                 labels = {key: value for key, value in metric.labels.items() if key != MARK}
                 key = metric.name, frozenset(labels.items())
+                if not step.window or key not in self._metrics or self._windows % _WINDOWS_A_DRAWING == 0:
+                    self.changed()
                 self._metrics[key] = pooled(self._metrics.get(key), replace(metric, labels=labels))
                 if self.count > plots.MOST_SERIES:
                     del self._metrics[next(iter(self._metrics))]
-                self.changed()
 
     def content(self, width: int, height: int) -> Sequence[Line]:
         found = list(plots.histograms(list(self._metrics.values()), Style()))
@@ -52,7 +56,10 @@ class HistogramPane(Pane):
         self.title = plot.title
         rows = max(1, min(_MOST_STRIP_ROWS, (height - _AXIS_ROWS) // len(plot.series) - 1))
         _, *drawn = histogram_lines(replace(plot, title=""), width, unicode_pen(), rows)
-        return self.window(report_lines(drawn, width), height)
+        lines = self.window(report_lines(drawn, width), height)
+        if self._windows and not self.footer:
+            self.footer = f"drawn again every {_WINDOWS_A_DRAWING} windows"
+        return lines
 
 
 class WindowsPane(Pane):
