@@ -77,7 +77,7 @@ def test_it_ends_with_the_line_even_where_no_sighup_comes(launch):
 def test_a_terminal_with_no_size_is_asked_for_it(launch):
     console = launch(size=(120, 40), tell_size="report")
     wait_for(lambda: console.read() == b"" and "Enter next" in console.screen.display[39])
-    assert console.screen.display[36].startswith("--------")
+    console.press(" " + "x" * 90, until="x" * 90)  # on one line, so the width is known too
 
 
 def test_it_follows_a_resize_and_survives_a_tiny_one(launch):
