@@ -11,7 +11,7 @@ from wizard.interview.interview import Interview
 from wizard.interview.outline import EVERYTHING
 from wizard.model.sweep import SWEEP
 from wizard.tui.app import WizardApp
-from wizard.tui.keys import Key
+from wizard.tui.keys import MAJOR, Key
 from wizard.tui.lines import Line, Span, line, width_of
 from wizard.tui.page import Page
 from wizard.tui.pages.finding import FoundPage, ask_what_to_find
@@ -98,7 +98,9 @@ class Flow:
         return Key("/", "find", partial(ask_what_to_find, self), "Find any answer, or a suite")
 
     def keys(self) -> Sequence[Key]:
-        back = Key("escape backspace left", "back", lambda: self.step(-1), "Previous page; nothing is lost")
+        back = Key(
+            "escape backspace left", "back", lambda: self.step(-1), "Previous page; nothing is lost", MAJOR
+        )
         label = "" if self._stage == "Plan" else "review"
         review = Key("r", label, lambda: self._go_to("Review"), "Accept the rest and go to the review")
         if self._stage == "Machine":

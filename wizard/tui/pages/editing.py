@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 from wizard.interview.interview import Interview
-from wizard.model.kinds import Choice, Flag, ListOf, Records, Size
+from wizard.model.kinds import Choice, FilePath, Flag, ListOf, Records, Size
 from wizard.model.question import Answer
 from wizard.model.sweep import PREFIX
 from wizard.text import counted
+from wizard.tui.completion import complete_path
 from wizard.tui.lines import crop
 from wizard.tui.lists import Row, radio
 from wizard.tui.page import App
@@ -72,7 +73,10 @@ class Editor:
 
     def type(self) -> Entry:
         text = "" if self._answer.value is None else self._answer.shown
-        entry = Entry(self._question.title, text, self._set, f"Type {self._question.kind.hint}; or auto.")
+        kind = self._question.kind
+        is_path = isinstance(kind.item if isinstance(kind, ListOf) else kind, FilePath)
+        hint = f"Type {kind.hint}; or auto."
+        entry = Entry(self._question.title, text, self._set, hint, complete_path if is_path else None)
         self._app.ask(entry)
         return entry
 

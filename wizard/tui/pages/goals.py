@@ -10,12 +10,12 @@ from typing import Any
 
 from wizard.interview.goals import QUESTION, Goal, Way, all_goals, start_from, would_lose_answers
 from wizard.interview.profiles import find_answers, list_profiles, read_answers
-from wizard.model.errors import BadInput
 from wizard.tui.keys import Key
 from wizard.tui.lines import Line, line, wrap
 from wizard.tui.lists import ListPage, Row
 from wizard.tui.pages.choosing import Menu
-from wizard.tui.prompts import Confirm, Entry
+from wizard.tui.pages.text_entry import ask_text
+from wizard.tui.prompts import Confirm
 from wizard.tui.ways import Stages
 from wizard.values import replace
 
@@ -127,14 +127,10 @@ class GoalPage(_NumberedPage):
         self.app.open(Menu(self.app, "Profiles", rows))
 
     def _ask_path(self) -> None:
-        def accept(text: str) -> str | None:
-            try:
-                self._load(find_answers(os.path.expanduser(text.strip())))
-            except BadInput as error:
-                return str(error)
-            return None
+        def load(text: str) -> None:
+            self._load(find_answers(os.path.expanduser(text.strip())))
 
-        self.app.ask(Entry("Answers file", "", accept, "A path, or a past run."))
+        ask_text(self.app, "Answers file", "", load, "A path, or a past run.", is_path=True)
 
     def _load(self, path: Path) -> None:
         def go_on() -> None:

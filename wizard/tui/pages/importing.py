@@ -14,7 +14,6 @@ from wizard.tui.keys import Key
 from wizard.tui.lines import Line, line, wrap
 from wizard.tui.lists import ListPage, Row, checkbox
 from wizard.tui.page import App
-from wizard.tui.pages.path_entry import PathEntry
 from wizard.tui.pages.text_entry import ask_text
 from wizard.tui.ways import Ways
 
@@ -27,7 +26,7 @@ def ask_what_to_import(app: App, ways: Ways) -> None:
         )
 
     hint = "A log, a console capture, a Markdown report, a CSV or an export; a folder; or logs/*.txt"
-    ask_text(app, "Import", "", read, hint, PathEntry)
+    ask_text(app, "Import", "", read, hint, is_path=True)
 
 
 class _DraftPage(ListPage):

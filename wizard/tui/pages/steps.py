@@ -79,14 +79,27 @@ class _FilteredPage(ListPage):
 class StepsPage(_FilteredPage):
     def __init__(self, app: App, ways: Ways, run: Run) -> None:
         self._ways, self._run = ways, run
+        self._has_loads = any(step.cell.get("load", "idle") != "idle" for step in run.steps)
         rows = [self._row(app, step, step_state(step), step.id) for step in run.steps]
         rows += (self._row(app, step, "superseded", "") for step in run.superseded)
         super().__init__(app, f"Steps of {run.name}", rows)
 
     def _row(self, app: App, step: Result, state: str, key: str) -> Row:
-        summary, log = step.reason or metric_summary(step), partial(open_log, app, self._run, step)
+        summary, log = (
+            step.reason or metric_summary(step, self._run.header),
+            partial(open_log, app, self._run, step),
+        )
         style = STATE_STYLES.get(state, "muted")
-        return Row(step_name(step), state, summary, _facts(step), "", style, act=log, key=key)
+        return Row(
+            step_name(step, names_idle=self._has_loads),
+            state,
+            summary,
+            _facts(step),
+            "",
+            style,
+            act=log,
+            key=key,
+        )
 
     def keys(self) -> Sequence[Key]:
         log, *others = super().keys()
