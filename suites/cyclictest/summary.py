@@ -94,18 +94,49 @@ def tables(setup: Setup, metrics: Sequence[Metric], results: Sequence[Result]) -
         )
     for unit in ("us", "ns"):
         measured = [row for row in rows.values() if "max" in row and row["max"].unit == unit]
-        overall = [row for row in measured if not row["max"].detail]
-        threads = [row for row in measured if row["max"].detail]
-        flaws = dict.fromkeys(filter(None, (row["max"].not_comparable for row in measured)))
-        marks = {flaw: "*" * number for number, flaw in enumerate(flaws, 1)}
+        sound = {_case(row) for row in measured if "marked" not in row["max"].labels}
+        apart = [row for row in measured if "marked" in row["max"].labels and _case(row) in sound]
+        kept = [row for row in measured if "marked" not in row["max"].labels or _case(row) not in sound]
+        overall = [row for row in kept if not row["max"].detail]
+        threads = [row for row in kept if row["max"].detail]
+        flaws = dict.fromkeys(filter(None, (row["max"].not_comparable for row in kept)))
+        marks = {flaw: "!" * number for number, flaw in enumerate(flaws, 1)}
         if overall:
-            notes = [*_notes(setup, overall), *_thin_notes(overall, marks)]
+            everything = [row for row in measured if not row["max"].detail]
+            notes = [*_notes(setup, everything), *_thin_notes(overall, marks)]
             notes += (f"{mark} Kept out of comparisons: {flaw}." for flaw, mark in marks.items())
+            notes += _apart_notes([row for row in apart if not row["max"].detail], _naming_labels(overall))
+            if any(_is_disturbed(row, overall) for row in overall):
+                notes.append("A * means that a step behind it was disturbed; see that run's findings.")
             yield _table(f"Wake-up latency ({unit})", overall, marks, notes)
         if len(threads) > len(overall):
             each = "CPU" if "cpu" in threads[0]["max"].labels else "thread"
             yield _table(f"Latency of each {each} ({unit})", threads, marks)
     yield from cause_tables(results)
+
+
+def _case(row: _Row) -> _Key:
+    return _key(row["max"].labels, ("marked",))
+
+
+def _apart_notes(rows: Sequence[_Row], names: Sequence[str]) -> Iterator[str]:
+    """Such as the windows in which a load was switched. They belong to no load, but the user saw them."""
+    by_flaw: dict[str, list[Metric]] = {}
+    for row in rows:
+        by_flaw.setdefault(str(row["max"].not_comparable), []).append(row["max"])
+    for flaw, peaks in by_flaw.items():
+        peak = max(peaks, key=lambda peak: peak.value)
+        case = " ".join(str(peak.labels.get(name, "-")) for name in names)
+        worst = f"{peak.value:.0f} {peak.unit}" + (f" ({case})" if case else "")
+        yield f"The table leaves out a measurement that reached {worst}: {flaw}."
+
+
+def _is_disturbed(row: _Row, rows: Sequence[_Row]) -> bool:
+    """Whether either figure behind its ratio to idle is."""
+    if "max_over_idle" not in row:
+        return False
+    idle = _key({**dict(_key(row["max"].labels, _OF_THE_LOAD)), "load": "idle"})
+    return any(each["max"].disturbed for each in rows if each is row or _key(each["max"].labels) == idle)
 
 
 def _naming_labels(rows: Sequence[_Row]) -> list[str]:
@@ -131,19 +162,27 @@ def _table(title: str, rows: Sequence[_Row], marks: Mapping[str, str], notes: Se
         for row, found in zip(rows, labels)
     ]
     for row, cells in zip(rows, body):
+        if _is_disturbed(row, rows):
+            cells[-1] += " *"
         cells[0 if names else -1] += _mark(row, marks)
-    return Table(title, [*names, *(name.replace("_over_", "/") for name in columns)], body, notes)
+    return Table(title, [*names, *columns], body, notes)
 
 
 def _cell(row: _Row, name: str) -> str:
     if metric := row.get(name):
-        places = 1 if name in ("avg", "max_over_idle") or metric.value % 1 else 0
-        return f"{OVERFLOW if metric.at_least else ''}{metric.value:.{places}f}"
+        if name == "max_over_idle":
+            return f"{metric.value:.{0 if metric.value >= 99.95 else 1 if metric.value >= 9.995 else 2}f}x"
+        return f"{OVERFLOW if metric.at_least else ''}{_latency(metric.value)}"
     # Windows are too short for percentiles of their own, but their histograms add up.
     if name in PERCENTILES and (histogram := row["max"].histogram):
         value, at_least = percentile(histogram, PERCENTILES[name], row["max"].value)
         return f"{OVERFLOW if at_least else ''}{value:.0f}"
     return "-"
+
+
+def _latency(value: float) -> str:
+    """With the digits that a comparison gives it."""
+    return f"{value:.3g}" if value < 10 else f"{value:.{1 if value % 1 else 0}f}"
 
 
 def _notes(setup: Setup, rows: Sequence[_Row]) -> Iterator[str]:

@@ -36,6 +36,7 @@ from wizard.model.findings import INCOMPLETE_RUN, NOT_COMPARABLE, Finding, Findi
 from wizard.model.results import Metric
 from wizard.model.run import Run, SuiteRecord
 from wizard.model.step import Label, Labels
+from wizard.model.verdicts import some_names
 from wizard.units import Direction, convert, is_convertible
 from wizard.values import frozen, replace
 
@@ -105,6 +106,7 @@ class Comparison:
     verdict_changes: Sequence[VerdictChange]
     findings: Sequence[Finding]
     unknowns: Unknowns
+    only: Sequence[str] = ()  # the patterns that chose its rows
 
 
 def compare_runs(
@@ -162,6 +164,7 @@ def compare_runs(
         changes,
         [*unmatched, *_unseen_swaps(sides, setups, rows), *_findings(runs, rows)],
         unknown,
+        only,
     )
 
 
@@ -176,6 +179,9 @@ def _sides(runs: Sequence[Run], by: str | None, baseline: str | None) -> tuple[l
     names = [side.name for side in by_label] if by else run_names(runs)
     if len(names) > MOST_SIDES:
         raise BadInput(f"that makes {len(names):,} sides; at most {MOST_SIDES} can be compared")
+    folders = [] if by else [run.path.name for run in runs]
+    if baseline in folders and baseline not in names:
+        baseline = names[folders.index(baseline)]
     first = 0 if baseline is None else _side_named(baseline, names)
     order = sorted(range(len(names)), key=lambda index: index != first)
     if by:
@@ -191,18 +197,28 @@ def suite_records(runs: Sequence[Run]) -> dict[str, SuiteRecord]:
     return {name: record_of(header, name) for name, header in first.items()}
 
 
-def narrowed(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
-    def matches(suite: str, name: str, pattern: str) -> bool:
-        return any(fnmatchcase(text.lower(), pattern.lower()) for text in (suite, name, f"{suite}.{name}"))
+def _fits(text: str, pattern: str) -> bool:
+    return fnmatchcase(text.lower(), pattern.lower())
 
+
+def is_named(suite: str, name: str, pattern: str) -> bool:
+    """Whether the pattern asks for this result itself, and not only for its suite."""
+    return _fits(name, pattern) or _fits(f"{suite}.{name}", pattern)
+
+
+def narrowed(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
     known = {(m.suite, m.name) for r in runs for m in r.metrics}
     known |= {(v.suite, v.name) for r in runs for v in r.verdicts}
     kept = set()
     for pattern in patterns:
-        found = {pair for pair in known if matches(*pair, pattern)}
+        found = {pair for pair in known if is_named(*pair, pattern) or _fits(pair[0], pattern)}
         if not found:
             words = {word for pair in known for word in pair}
-            raise BadInput(f"no suite or result is called {pattern!r}{did_you_mean(pattern, words)}")
+            keys = dict.fromkeys(f"{m.suite}.{m.name}" for run in runs for m in run.metrics if not m.detail)
+            choices = f"; --only takes keys: {some_names(list(keys), 40)}" if keys else ""
+            raise BadInput(
+                f"no suite or result is called {pattern!r}{did_you_mean(pattern, words) or choices}"
+            )
         kept |= found
     return [
         replace(

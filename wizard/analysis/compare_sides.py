@@ -43,13 +43,17 @@ def runs_in(run: Run) -> Sequence[Run]:
 
 
 def run_names(runs: Sequence[Run]) -> list[str]:
-    """Labels where they tell the runs apart, or else folder names."""
+    """Labels, with the run's number where several have one; or else folder names."""
     labels = Counter(run.header.label for run in runs)
     folders = Counter(run.path.name for run in runs)
+    numbers = Counter(run.header.sequence for run in runs)
     names = []
     for number, run in enumerate(runs, 1):
         if run.header.label and labels[run.header.label] == 1:
             names.append(run.header.label)
+        # A folder that was given a name, such as a board's in a fleet, says more than a number.
+        elif run.header.label and run.path.name == run.header.id and numbers[run.header.sequence] == 1:
+            names.append(f"{run.header.label} #{run.header.sequence}")
         else:
             names.append(run.path.name if folders[run.path.name] == 1 else f"{run.path.name} #{number}")
     return names

@@ -42,6 +42,7 @@ _OTHER_IMPORTED_COUNTS = _OTHER_COUNTS.worded(
     "`benchwiz import {files} --machine logical_cpus=N`",
     "A comparison with an import",
 )
+UNMET_CODES = (_UNSTATED.code, _OTHER_COUNTS.code)  # these say why a suite has no row in common
 
 Figure = tuple[str, str]  # suite and name
 

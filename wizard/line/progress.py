@@ -10,7 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wizard.analysis.live import LiveRun
+from wizard.catalog import record_of
 from wizard.model.results import Result
+from wizard.report.style import Style
 from wizard.report.text import metric_summary
 from wizard.runner.control import send
 from wizard.runner.pacing import Pacer, has_one_cpu, keep_off
@@ -40,6 +42,7 @@ class Progress:
         self._told = "", 0.0
         self._windows: list[float] = []
         self._spoke = 0.0
+        self._above: str | None = None  # the step that the last line announced
         self._build: str | None = None  # the last one that was announced
         self._due = time.monotonic() + _TICK_SECONDS
 
@@ -71,6 +74,7 @@ class Progress:
         if self.live.loads_on != self._loads and self.live.status == "running":
             self._loads = self.live.loads_on
             self._say(f"Loads on: {', '.join(self._loads) or 'none'}")
+            self._above = None
         if self.live.activity != self._activity:
             self._activity = self.live.activity
             self._tell_activity(self._activity or "")
@@ -91,6 +95,7 @@ class Progress:
     def tell_time(self) -> None:
         live = self.live
         counts = ", ".join(f"{count} {verdict}" for verdict, count in live.verdict_counts.items())
+        counts = counts and f"tests so far: {counts}"
         if files := live.files_built:
             counts = f"{live.running[0].suite}: {files}"
         gone, left = show_duration(live.elapsed_seconds), show_duration(live.remaining_seconds)
@@ -104,6 +109,7 @@ class Progress:
 
     def _line(self, text: str) -> None:
         self._say(text)
+        self._above = None
         self._spoke = time.monotonic()
         delay = self._pacer.next_delay()
         self._due = self._spoke + (_BUILD_TICK_SECONDS if self.live.is_building else delay)
@@ -122,13 +128,14 @@ class Progress:
         self._announced.add(step.id)
         left = show_duration(self.live.remaining_seconds)
         files = f", {count}" if (count := self.live.files_built) else ""
-        self._line(f"{self._position()} {_name(step)}{files}; {left} left")
+        self._line(f"{self._position()} {self._name(step)}{files}; {left} left")
+        self._above = step.id
         if self.is_still and step.expected_seconds > _TICK_SECONDS:
             ends = time.strftime("%H:%M:%S", time.localtime(time.time() + step.expected_seconds))
             self._say(f"    Keeping still until about {ends}")
 
     def _finished(self, result: Result) -> None:
-        lead = "    " if result.id in self._announced else f"    {_name(result)}: "
+        lead = "    " if result.id == self._above else f"    {self._name(result)}: "
         self._announced.discard(result.id)
         if result.window and result.metrics:
             self._say(self._window(result))
@@ -139,27 +146,30 @@ class Progress:
             self._say(f"{lead}{result.status}: {result.reason}")
         elif result.metrics or result.verdicts:
             doubt = " (disturbed)" if result.trust == "disturbed" else ""
-            self._say(lead + metric_summary(result) + doubt)
+            self._say(lead + metric_summary(result, self.live.header) + doubt)
 
     def _window(self, result: Result) -> str:
         metric = result.metrics[0]
         self._windows.append(metric.value)
         worst, recent = max(self._windows), self._windows[-_HISTORY:]
         history = "".join(_LEVELS[round(value / (max(recent) or 1) * (len(_LEVELS) - 1))] for value in recent)
-        return f"{metric.value:6g} {metric.unit} worst {worst:g} {history}"
+        name = Style().of(record_of(self.live.header, result.suite)).name(metric.name)
+        load = f" ({result.cell['load']})" if "load" in result.cell else ""
+        return f"{name} {metric.value:6g} {metric.unit}{load}, worst {worst:g} {history}"
+
+    def _name(self, step: Result) -> str:
+        unsaid = ["default"]
+        if step.role == "build" or set(self.live.header.answers.get("loads", ())) <= {"idle"}:
+            unsaid.append("idle")
+        context = [str(value) for value in step.cell.values() if value not in unsaid]
+        if step.repeat > 1:
+            context.append(f"repeat {step.repeat}")
+        return f"{step.suite}: {step.title}" + (f" ({', '.join(context)})" if context else "")
 
     def close(self) -> None:
         self._watch.close()
         self._turn.close()
         keep_off(())
-
-
-def _name(step: Result) -> str:
-    plain = ("default", "idle")
-    context = [str(value) for value in step.cell.values() if value not in plain]
-    if step.repeat > 1:
-        context.append(f"repeat {step.repeat}")
-    return f"{step.suite}: {step.title}" + (f" ({', '.join(context)})" if context else "")
 
 
 def follow(run: Path, say: Say) -> None:

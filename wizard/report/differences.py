@@ -9,6 +9,7 @@ from wizard.analysis.compare_setups import Difference
 from wizard.model.results import Table
 from wizard.report.blocks import Block, Folded, Paragraph
 from wizard.report.grouping import grouped
+from wizard.report.results import some_names
 from wizard.report.style import Style
 from wizard.values import replace
 
@@ -52,17 +53,15 @@ def _shown_count(leads: Sequence[Difference], style: Style) -> int:
 
 def unrecorded_notes(sides: Sequence[str], parts: Sequence[str], style: Style) -> Iterator[str]:
     if sides:
-        text = "No system was recorded for {sides}, so whether settings differ is unknown."
-        yield style.say(text, sides=some_names(sides, 4, style))
+        yield style.say(
+            "No system was recorded for {sides}, so whether settings differ is unknown.",
+            sides=some_names(sides, 4, style),
+        )
     if parts:
-        text = "Not read in full on a side, so these may differ unseen: {parts}."
-        yield style.say(text, parts=style.join(map(style.say, parts)))
-
-
-def some_names(names: Sequence[str], most: int, style: Style) -> str:
-    if len(names) <= most:
-        return style.join(names)
-    return style.join([*names[: most - 1], style.say("{count} more", count=len(names) - most + 1)])
+        yield style.say(
+            "Not read in full on a side, so these may differ unseen: {parts}.",
+            parts=style.join(map(style.say, parts)),
+        )
 
 
 def _table(differences: Sequence[Difference], names: Sequence[str], style: Style) -> Table:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from wizard.axes.labels import meaning_of
-from wizard.model.results import Metric, Table
+from wizard.model.results import Metric, Pool, Table
 from wizard.model.step import Label
 from wizard.report.grouping import grouped
+from wizard.report.heads import short_heads
 from wizard.report.style import Style, varying_keys
+from wizard.values import replace
 
 _FEW_NAMES = 6
 _MOST_COLUMNS = 16
+_LONG_UNIT = 8
 
 
 def column_keys(metrics: Sequence[Metric]) -> list[str]:
@@ -38,7 +42,7 @@ def _label(metric: Metric, key: str) -> Label | None:
 
 def row_names(metrics: Sequence[Metric], across: Sequence[str], style: Style) -> list[str]:
     keys = [key for key in varying_keys([metric.labels for metric in metrics]) if key not in across]
-    return [style.join([metric.name, style.labels(metric.labels, keys)]) for metric in metrics]
+    return [style.join([style.name(metric.name), style.labels(metric.labels, keys)]) for metric in metrics]
 
 
 def shared_title(metrics: Sequence[Metric], style: Style) -> str:
@@ -55,10 +59,12 @@ def shared_title(metrics: Sequence[Metric], style: Style) -> str:
 def metric_tables(metrics: Sequence[Metric], style: Style) -> list[Table]:
     if not metrics:
         return []
-    for kind in (_section, _shape):
-        parts = grouped(metrics, kind).values()
-        if len(parts) > 1:
-            return [table for part in parts for table in metric_tables(part, style)]
+    if len(sections := _sections(metrics)) > 1:
+        return [table for section in sections for table in metric_tables(section, style)]
+    if len(shapes := grouped(metrics, _shape).values()) > 1:
+        return [table for shape in shapes for table in metric_tables(shape, style)]
+    if len({_label(metric, "section") for metric in metrics}) > 1:
+        return [names_across([_without_log(metric) for metric in metrics], style)]
     keys = varying_keys([metric.labels for metric in metrics])
     names = len({(metric.name, metric.unit) for metric in metrics})
     cases = len({tuple(metric.labels.get(key) for key in keys) for metric in metrics})
@@ -72,8 +78,18 @@ def metric_tables(metrics: Sequence[Metric], style: Style) -> list[Table]:
     return [_names_down(metrics, across, style)]
 
 
-def _section(metric: Metric) -> object:
-    return metric.labels.get("section")
+def _sections(metrics: Sequence[Metric]) -> list[list[Metric]]:
+    """Sections that each hold one log of the same few figures are rows of one table."""
+    parts: dict[object, list[Metric]] = {}
+    for section, members in grouped(metrics, partial(_label, key="section")).items():
+        is_row = len(members) <= _FEW_NAMES and not varying_keys([metric.labels for metric in members])
+        names = frozenset(metric.name for metric in members)
+        parts.setdefault(names if is_row and section else section, []).extend(members)
+    return list(parts.values())
+
+
+def _without_log(metric: Metric) -> Metric:
+    return replace(metric, labels={key: value for key, value in metric.labels.items() if key != "log"})
 
 
 def _shape(metric: Metric) -> object:
@@ -83,35 +99,60 @@ def _shape(metric: Metric) -> object:
 
 def names_across(metrics: Sequence[Metric], style: Style, down: str | None = None) -> Table:
     """One row per case, or with `down` one per value of that label."""
+    metrics = style.rescaled(metrics)
     keys = varying_keys([metric.labels for metric in metrics])
     row_keys = [down] if down else keys
     one_unit = len({metric.unit for metric in metrics}) == 1
 
     def column(metric: Metric) -> str:
-        name = style.join([metric.name, style.labels(metric.labels, (k for k in keys if k not in row_keys))])
-        return name if one_unit or not metric.unit else f"{name} ({metric.unit})"
+        labels = style.labels(metric.labels, (key for key in keys if key not in row_keys))
+        name = style.join([style.name(metric.name), labels])
+        unit = "" if one_unit else unit_beside(metric, style)
+        return f"{name} ({unit})" if unit else name
 
     rows = [(style.labels(metric.labels, row_keys) or style.say("overall"),) for metric in metrics]
     return _grid(metrics, [""], rows, column, style)
 
 
+def unit_beside(metric: Metric, style: Style) -> str:
+    """Empty where the name has said it, as with a count of tests."""
+    is_said = metric.unit.casefold() in (metric.name.casefold(), style.figure_name(metric.name).casefold())
+    return "" if is_said else style.stored(metric.unit)
+
+
+def leading_columns(
+    metrics: Sequence[Metric], across: Sequence[str], style: Style
+) -> tuple[str, list[tuple[str, list[str]]]]:
+    """A title, and with their heads the columns that say what each figure is."""
+    names = row_names(metrics, across, style)
+    units = [unit_beside(metric, style) for metric in metrics]
+    counts = Counter(metric.unit for metric in metrics)
+    usual, count = counts.most_common(1)[0]
+    title = shared_title(metrics, style)
+    if len(counts) == 1 or not any(units):
+        return title, [("", names)]
+    if len(usual) < _LONG_UNIT or count < 0.6 * len(metrics) or "" in counts:
+        return title, [("", names), (style.say("unit"), units)]
+    # A wide column that is all but constant would push the figures off a terminal.
+    names = [name if m.unit == usual else f"{name} ({style.stored(m.unit)})" for name, m in zip(names, metrics)]
+    return style.join([style.say("{unit} unless stated", unit=style.stored(usual)), title]), [("", names)]
+
+
 def _names_down(metrics: Sequence[Metric], across: Sequence[str], style: Style) -> Table:
-    leading: list[tuple[str, Iterable[str]]] = [("", row_names(metrics, across, style))]
-    if len({metric.unit for metric in metrics}) > 1:
-        leading.append((style.say("unit"), [metric.unit for metric in metrics]))
+    by_name = grouped(style.rescaled(metrics), lambda metric: metric.name)
+    metrics = [metric for same in by_name.values() for metric in same]
+    title, leading = leading_columns(metrics, across, style)
     if len({metric.better for metric in metrics} - {None}) > 1:
-        leading.append(
-            (
-                "better" if style.language == "en" else style.say("direction"),
-                [style.say(metric.better or "") for metric in metrics],
-            )
-        )
+        words = {"higher": style.say("higher"), "lower": style.say("lower"), None: ""}
+        leading.append((style.say("best is"), [words[metric.better] for metric in metrics]))
 
     def column(metric: Metric) -> str:
-        return style.labels(metric.labels, across) or style.say("overall" if across else "value")
+        return style.labels(metric.labels, across) or (style.say("overall") if across else style.say("value"))
 
     header, columns = zip(*leading)
-    return _grid(metrics, header, list(zip(*columns)), column, style)
+    table = _grid(metrics, header, list(zip(*columns)), column, style)
+    shared, heads = short_heads(table.header[len(header) :])
+    return replace(table, title=style.join([shared, title]), header=[*header, *heads])
 
 
 def _grid(
@@ -134,12 +175,13 @@ def _grid(
 
 def sample_notes(metrics: Sequence[Metric], style: Style) -> list[str]:
     notes = []
-    for pool, sentence in (
-        ("median", "Median of {count} samples; ± is half their range."),
-        ("max", "Worst cases are the largest of {count} samples."),
-    ):
-        counts = {len(m.samples) for m in metrics if m.pool == pool and len(m.samples) > 1}
-        if counts:
-            span = "-".join(map(str, sorted({min(counts), max(counts)})))
-            notes.append(style.say(sentence, count=span))
+    if count := _sample_counts(metrics, "median"):
+        notes.append(style.say("Median of {count} samples; ± is half their range.", count=count))
+    if count := _sample_counts(metrics, "max"):
+        notes.append(style.say("Worst cases are the largest of {count} samples.", count=count))
     return notes
+
+
+def _sample_counts(metrics: Sequence[Metric], pool: Pool) -> str:
+    counts = sorted({len(m.samples) for m in metrics if m.pool == pool and len(m.samples) > 1})
+    return "-".join(map(str, dict.fromkeys(counts[:1] + counts[-1:])))

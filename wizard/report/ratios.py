@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from wizard.analysis.compare import Cell, Mean, Row, scores
+from wizard.analysis.compare_cells import Cell
+from wizard.axes.labels import meaning_of
+from wizard.report.grouping import grouped
 from wizard.report.style import Style, varying_keys
+
+if TYPE_CHECKING:
+    from wizard.analysis.compare import Mean, Row
 
 _WORTH_SETTLING = 1.03  # a smaller factor gets no advice on repeats
 _MOST_ADVISED = 3
@@ -13,36 +19,57 @@ _MOST_ADVISED = 3
 
 def _number(ratio: float) -> str:
     size = abs(ratio)
-    return f"{ratio:.0f}" if size >= 1000 else f"{ratio:.2f}" if size >= 0.1 else f"{ratio:.2g}"
+    if size < 0.1:
+        return f"{ratio:.2g}"
+    return f"{ratio:.{0 if size >= 99.95 else 1 if size >= 9.995 else 2}f}"
 
 
 def factor_text(ratio: float, word: str, style: Style) -> str:
     """Never under 1, so that a larger number is always a larger change."""
     shown = f"{_number(max(ratio, 1 / ratio))}x"
-    return shown if shown == "1.00x" else f"{shown} {style.say(word)}".rstrip()
+    return shown if shown == "1.00x" else f"{shown} {_said(word, style)}".rstrip()
+
+
+def _said(word: str, style: Style) -> str:
+    words = {
+        "better": style.say("better"),
+        "worse": style.say("worse"),
+        "above": style.say("above"),
+        "below": style.say("below"),
+    }
+    return words.get(word, word)
+
+
+def marks_of(cell: Cell) -> str:
+    marks = "!" if cell.not_comparable else "~" if cell.within_noise else ""
+    return f"{marks}*" if cell.disturbed else marks
 
 
 def ratio_text(cell: Cell | None, style: Style) -> str:
     if cell is None or cell.base is None:
         return "- !" if cell and cell.not_comparable else "-"
-    marks = "!" if cell.not_comparable else "~" if cell.within_noise else ""
-    if cell.disturbed:
-        marks += "*"
-    is_rated = bool(cell.metric.better) and not cell.not_comparable and not cell.within_noise
-    if is_rated:
-        word = "worse" if cell.loss > 0 else "better"
-    else:
-        word = "above" if cell.metric.value > cell.base.value else "below"
     if style.plain_ratios:
         shown = "-" if cell.ratio is None else f"{_number(cell.ratio)}x"
+    elif cell.not_comparable:
+        shown = "-"
     elif cell.metric.value == cell.base.value:
         shown = "1.00x"
     else:
-        # A change to, from or across zero has a direction, but no factor.
-        shown = factor_text(cell.ratio, word, style) if cell.ratio and cell.ratio > 0 else style.say(word)
-        if is_rated and not cell.significant and shown != "1.00x":
-            shown += "?"
-    return f"{shown} {marks}".rstrip()
+        shown = _change(cell, rises=cell.metric.value > cell.base.value, style=style)
+    return f"{shown} {marks_of(cell)}".rstrip()
+
+
+def _change(cell: Cell, *, rises: bool, style: Style) -> str:
+    if cell.within_noise:
+        word = ""
+    elif cell.metric.better:
+        word = "worse" if cell.loss > 0 else "better"
+    else:
+        word = "above" if rises else "below"
+    # A change to, from or across zero has a direction, but no factor.
+    shown = factor_text(cell.ratio, word, style) if cell.ratio and cell.ratio > 0 else _said(word, style)
+    is_untested = word in ("better", "worse") and not cell.significant and shown != "1.00x"
+    return f"{shown}?" if is_untested else shown or "-"
 
 
 def interval_text(cell: Cell | None, style: Style) -> str:
@@ -55,24 +82,35 @@ def interval_text(cell: Cell | None, style: Style) -> str:
     return f"{_number(low)}-{_number(high)}"
 
 
-def mean_name(mean: Mean | None, style: Style) -> str:
-    if not mean or not mean.of_worst_cases:
-        return style.say("geometric mean")
-    return style.say("geometric mean of max") if max(mean.counts) > 1 else style.say("worst case")
+def _are_alike(rows: Sequence[Row]) -> bool:
+    """Whether a mean of these says anything: one kind of figure, from one system under one load."""
+    if len({row.unit for row in rows}) > 1 or any(row.is_worst_case for row in rows):
+        return False
+    if any(meaning_of(key).pairing == "each" or meaning_of(key).leads for key in _varying(rows)):
+        return False
+    cells = [cell for row in rows for cell in row.cells if cell]
+    return all(cell.metric.pool == "median" and not cell.not_comparable for cell in cells)
 
 
-def mean_text(mean: Mean | None, rows: Sequence[Row], side: int, style: Style) -> str:
-    if mean is None or style.plain_ratios:
-        return ""
+def _varying(rows: Sequence[Row]) -> list[str]:
+    return varying_keys([row.labels for row in rows])
+
+
+def mean_texts(mean: Mean | None, rows: Sequence[Row], sides: Sequence[int], style: Style) -> list[str]:
+    if mean is None or style.plain_ratios or not _are_alike(rows):
+        return [""] * len(sides)
+    return [_mean_text(mean, rows, side, style) for side in sides]
+
+
+def _mean_text(mean: Mean, rows: Sequence[Row], side: int, style: Style) -> str:
     gain = mean.gains[side]
-    if gain is None or (len(rows) if mean.of_worst_cases else mean.counts[side]) < 2:
-        return ""
-    counted = (row for row in scores(rows) if row.is_worst_case or not mean.of_worst_cases)
-    cells = [cell for row in counted if (cell := row.cells[side]) and cell.metric.better]
-    # A change that has no factor would be missing from the mean.
-    if any(cell.loss and not (cell.gain or cell.not_comparable or cell.within_noise) for cell in cells):
-        return ""
+    cells = [cell for row in rows if (cell := row.cells[side]) and cell.metric.better]
     rated = [cell for cell in cells if cell.gain]
+    if gain is None or len(rated) < 2 or len(rated) != mean.counts[side]:
+        return ""
+    # A change that has no factor would be missing from the mean.
+    if any(cell.loss and not (cell.gain or cell.within_noise) for cell in cells):
+        return ""
     disturbed = "*" if any(cell.disturbed for cell in rated) else ""
     # The mean has no test of its own, so it claims no more than its rows do.
     leading = [cell for cell in rated if (cell.loss < 0) == (gain > 1) and not cell.within_noise]
@@ -84,43 +122,60 @@ def mean_text(mean: Mean | None, rows: Sequence[Row], side: int, style: Style) -
     return f"{shown} {disturbed}".rstrip()
 
 
-def _compared(row: Row) -> list[Cell]:
-    return [cell for index, cell in enumerate(row.cells) if cell and index != row.baseline and row.is_shared]
+def compared_cells(rows: Iterable[Row]) -> list[Cell]:
+    shared = (row for row in rows if row.is_shared)
+    return [cell for row in shared for index, cell in enumerate(row.cells) if cell and index != row.baseline]
 
 
-def legend(rows: Sequence[Row], style: Style) -> Iterator[str]:
-    cells = [cell for row in rows for cell in _compared(row)]
-    worded = not style.plain_ratios
-    if cells and worded:
+def ratio_notes(cells: Sequence[Cell], style: Style) -> list[str]:
+    """How to read these ratios and their marks."""
+    return [*_readings(cells, style), *mark_notes(cells, style)]
+
+
+def _readings(cells: Sequence[Cell], style: Style) -> Iterator[str]:
+    if style.plain_ratios:
+        yield from [style.say("A ratio is the value over the baseline's.")] if cells else []
+        return
+    if any(cell.gain and not cell.within_noise for cell in cells):
         yield style.say("2x better means twice the baseline's rate, or half its time.")
-    elif cells:
-        yield style.say("A ratio is the value over the baseline's.")
-    if worded and any(cell.significant for cell in cells):
+    if any(cell.significant for cell in cells):
         yield style.say("With no mark, a change is significant: Mann-Whitney, two-sided, p < 0.05.")
-    if any(cell.within_noise for cell in cells):
-        yield style.say("A ~ means no significant difference.")
     if any("?" in ratio_text(cell, style) for cell in cells):
         yield style.say("A ? means too few runs to tell it from noise; four a side are the least.")
-    if any(cell.not_comparable for cell in cells):
-        yield style.say("A ! means not comparable, and left out of the mean.")
+
+
+def mark_notes(cells: Sequence[Cell], style: Style) -> Iterator[str]:
+    if any(cell.within_noise for cell in cells):
+        yield style.say("A ~ means no significant difference.")
     if any(cell.disturbed for cell in cells):
         yield style.say("A * means that a step behind it was disturbed; see that run's findings.")
+    reasons = grouped((cell for cell in cells if cell.not_comparable), lambda cell: cell.not_comparable or "")
+    for reason, flawed in reasons.items():
+        why = style.stored(reason.rstrip("."))
+        if len(reasons) == 1:
+            yield style.say("A ! means not comparable: {reason}.", reason=why)
+        else:
+            names = style.join(dict.fromkeys(style.name(cell.metric.name) for cell in flawed))
+            yield style.say("A ! at {figures} means not comparable: {reason}.", figures=names, reason=why)
 
 
-def repeats_advice(rows: Sequence[Row], style: Style) -> Iterator[str]:
-    """For the largest differences that are within noise."""
+def repeats_advice(rows: Sequence[Row], styles: Mapping[str, Style], style: Style) -> Iterator[str]:
+    """For the largest differences that are within noise. `styles` has each suite's."""
     doubtful = [
         (factor, row, cell)
         for row in rows
-        for cell in _compared(row)
+        for cell in compared_cells([row])
         if cell.within_noise and cell.gain and (factor := max(cell.gain, 1 / cell.gain)) >= _WORTH_SETTLING
     ]
     parts = []
     for _, row, cell in sorted(doubtful, key=lambda each: -each[0])[:_MOST_ADVISED]:
         if more := cell.more_repeats:
             keys = varying_keys([other.labels for other in rows if other.suite == row.suite])
-            figure = " ".join(filter(None, [row.suite, row.name, style.labels(row.labels, keys)]))
+            own = styles[row.suite]
+            figure = f"{row.suite} {own.join([own.name(row.name), own.labels(row.labels, keys)])}"
             parts.append(style.say("{count} for {figure}", count=more, figure=figure))
     if parts:
-        line = "More repeats on each side would settle a ~ that is real: about {parts}."
-        yield style.say(line, parts="; ".join(dict.fromkeys(parts)))
+        yield style.say(
+            "More repeats on each side would settle a ~ that is real: about {parts}.",
+            parts="; ".join(dict.fromkeys(parts)),
+        )

@@ -2,48 +2,74 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 
-from wizard.axes.labels import meaning_of
+from wizard.axes.labels import MARK, meaning_of
 from wizard.model.conventions import Conventions
 from wizard.model.results import Metric
 from wizard.model.run import SuiteRecord
 from wizard.model.step import Label, Labels
+from wizard.report import figures
+from wizard.report.grouping import grouped
 from wizard.report.wording import Wording
 from wizard.text import show_size
 from wizard.values import field, frozen, replace
 
-_PRINTED_DIGITS = 10  # a figure with more was computed, not printed by a tool
+_MILLION = 1e6
 
 
 @frozen
 class Style(Wording):
     details: bool = False
-    document: bool = False  # a written report: figures keep every digit that the tool printed
+    document: bool = False  # a written report
     language: str = "en"
     plain_ratios: bool = False  # value over baseline, in place of "2.00x better"
     conventions: Conventions = field(default=Conventions())  # of the suite that is being written about
+    charts: bool = False  # a terminal that draws bars
+    width: int | None = None  # of a terminal
 
     def of(self, suite: SuiteRecord) -> Style:
         return replace(self, conventions=suite.conventions)
 
-    def _phrase(self, key: str, english: str) -> str:
-        return english if self.say(key) == key else self.say(key)
+    def name(self, figure: str) -> str:
+        """A terminal's details add the key that `--only` takes."""
+        name = self.figure_name(figure)
+        return f"{name} [{figure}]" if name != figure and self.details and not self.document else name
 
     def unit_phrase(self, unit: str, better: str | None) -> str:
-        return self.join([unit, self.say(f"{better} is better") if better else ""])
+        if not better:
+            return self.stored(unit)
+        direction = self.say("higher is better") if better == "higher" else self.say("lower is better")
+        return self.join([self.stored(unit), direction])
 
     def label(self, key: str, value: Label) -> str:
-        if key in ("threads", "copies") and isinstance(value, int):
-            one = {"threads": "1 thread", "copies": "1 copy"}[key]
-            return self.say(one) if value == 1 else self.say("{count} " + key, count=value)
+        if own := self.own_label(key, label_value(key, value)):
+            return own
+        if key == "threads" and isinstance(value, int):
+            return self.counted("1 thread", "{count} threads", value)
+        if key == "copies" and isinstance(value, int):
+            return self.counted("1 copy", "{count} copies", value)
+        if key in ("threads", "copies") and value == "all":
+            return self.say("all CPUs")
         if key == "load":
-            return "+".join(self._phrase(f"{kind} load", kind) for kind in str(value).split("+"))
+            return " + ".join(map(self._load, str(value).split("+")))
+        if key == "cpu":
+            return self.say("CPU {number}", number=value)
+        if key == MARK:
+            return self.say("set apart ({why})", why=self.stored(str(value)))
         if key == "size" and not isinstance(value, str):
             return label_value(key, value)
-        return meaning_of(key).wording.format(name=key, value=label_value(key, value))
+        return meaning_of(key).wording.format(name=self.stored(key), value=label_value(key, value))
+
+    def _load(self, kind: str) -> str:
+        names = {
+            "idle": self.say("idle"),
+            "cpu": self.say("CPU load"),
+            "io": self.say("I/O load"),
+            "memory": self.say("memory load"),
+            "network": self.say("network load"),
+        }
+        return names.get(kind, kind)
 
     def caption(self, key: str, value: Label) -> str:
         """A caption has no neighbouring columns to show what kind of thing a label names."""
@@ -58,27 +84,56 @@ class Style(Wording):
         return self.join(dict.fromkeys(self.label(key, labels[key]) for key in shown))
 
     def figures(self, values: Sequence[float]) -> list[str]:
-        """Figures of one unit. They share their decimals, so that 8610.0 lines up under 7253.9."""
-        printed = [_decimals(value) for value in values]
-        most = max((6 if count is None else count for count in printed), default=0)
-        shown = []
-        for value, count in zip(values, printed):
-            decimals = 0 if isinstance(value, int) else min(most, _useful_decimals(value))
-            if count is not None and (self.document or not round(value, decimals)):
-                decimals = max(decimals, count)
-            is_long = not self.document and 1e7 <= value < 1e11
-            shown.append(
-                f"{value / 1e6:.{2 if value < 1e9 else 0}f}M" if is_long else _fixed(value, decimals)
-            )
-        return shown
+        """Bare figures of one unit, which cannot be changed for them."""
+        if values and min(map(abs, values)) >= _MILLION and max(map(abs, values)) < _MILLION**2:
+            return [f"{text}M" for text in self.figures([value / _MILLION for value in values])]
+        decimals = figures.given_decimals(values)
+        return [figures.rounded(value, figures.MOST_DIGITS, decimals) for value in values]
 
     def cells(self, metrics: Sequence[Metric]) -> list[str]:
         """Each value with its spread."""
-        by_unit: dict[str, list[float]] = {}
-        for metric in metrics:
-            by_unit.setdefault(metric.unit, []).append(metric.value)
-        figures = {unit: iter(self.figures(values)) for unit, values in by_unit.items()}
-        return [f"{'>=' if m.at_least else ''}{next(figures[m.unit])}{_spread(m)}" for m in metrics]
+        by_unit = grouped(metrics, lambda metric: metric.unit)
+        decimals = {unit: figures.given_decimals([m.value for m in same]) for unit, same in by_unit.items()}
+        return [
+            f"{'>=' if m.at_least else ''}{self._value(m, decimals[m.unit])}{_spread(m)}" for m in metrics
+        ]
+
+    def _value(self, metric: Metric, decimals: int) -> str:
+        if self.conventions.worst_case:
+            return figures.latency_text(metric.value)
+        return figures.rounded(metric.value, figures.digits_of(metric), decimals)
+
+    def rescaled(self, metrics: Sequence[Metric]) -> list[Metric]:
+        """In the units that read best: one for all if that will do, or else one for each name."""
+        if self.conventions.worst_case or not metrics:  # a limit on latency is given in the tool's unit
+            return list(metrics)
+        if len({metric.unit for metric in metrics}) == 1:
+            steps = figures.steps_for([metric.value for metric in metrics], metrics[0].unit)
+            together = [self._stepped(metric, steps) for metric in metrics]
+            if not any(figures.is_too_long(metric.value, metric.unit) for metric in together):
+                return together
+        by_name = {
+            (name, unit): figures.steps_for([metric.value for metric in same], unit)
+            for (name, unit), same in grouped(metrics, lambda m: (m.name.casefold(), m.unit)).items()
+        }
+        return [self._stepped(metric, by_name[metric.name.casefold(), metric.unit]) for metric in metrics]
+
+    def _stepped(self, metric: Metric, steps: int) -> Metric:
+        if not steps:
+            return metric
+        value, *samples = (
+            figures.stepped(each, metric.unit, steps) for each in (metric.value, *metric.samples)
+        )
+        unit = figures.unit_after(metric.unit, steps) or self._multiple(self.stored(metric.unit), steps)
+        return replace(metric, value=value, samples=samples, unit=unit)
+
+    def _multiple(self, unit: str, thousands: int) -> str:
+        multiples = (
+            self.say("thousand {unit}", unit=unit),
+            self.say("million {unit}", unit=unit),
+            self.say("billion {unit}", unit=unit),
+        )
+        return multiples[thousands - 1].strip()
 
 
 def label_value(key: str, value: Label) -> str:
@@ -97,28 +152,6 @@ def varying_keys(labelled: Sequence[Labels]) -> list[str]:
     return [key for key in keys if any(labels.get(key) != labelled[0].get(key) for labels in labelled)]
 
 
-def _decimals(value: float) -> int | None:
-    _, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
-    if not isinstance(exponent, int) or (exponent < 0 and len(digits) > _PRINTED_DIGITS):
-        return None
-    return max(0, -exponent)
-
-
-def _useful_decimals(value: float) -> int:
-    size = abs(value)
-    if not 0 < size < 1e5:
-        return 0 if size else 1
-    return max(1, 3 - math.floor(math.log10(size)))
-
-
-def _fixed(value: float, decimals: int) -> str:
-    if value and not 1e-6 <= abs(value) < 1e15:
-        return f"{value:.4g}"
-    return f"{value:.{decimals}f}"
-
-
 def _spread(metric: Metric) -> str:
-    if len(metric.samples) < 2 or metric.pool != "median" or not metric.value:
-        return ""
-    percent = 50 * (max(metric.samples) - min(metric.samples)) / abs(metric.value)
-    return f" ±{percent:.{0 if percent >= 9.95 else 1}f}%"
+    percent = figures.spread_percent(metric)
+    return "" if percent is None else f" ±{percent:.{0 if percent >= 9.95 else 1}f}%"

@@ -2,46 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from wizard.analysis.compare_cells import Cell, cell_against
 from wizard.analysis.statistics import LEAST_SAMPLES
 from wizard.analysis.sweeps import Figure, Place, Standing, swept_figures
-from wizard.model.results import Table
+from wizard.model.results import Metric, Table
 from wizard.model.run import Run
 from wizard.report.blocks import Block, Curves
 from wizard.report.grouping import grouped
+from wizard.report.legend import Legend
 from wizard.report.pivot import sample_notes, shared_title
 from wizard.report.plots import MOST_SERIES
+from wizard.report.ratios import ratio_notes, ratio_text
 from wizard.report.style import Style, label_value, varying_keys
 
-_MARKS: Mapping[Standing | None, str] = {"best": " *", "alike": " =", "invalid": " !"}
 _FEW_FIGURES = 4  # grids, or lines of a plot, that the short form shows
 _MOST_TABLED = 16
-_MOST_COLUMNS = 4
+_MOST_COLUMNS = 2  # figures in a table; each has its ratios beside it
 _MOST_PLOTS = 12
 _FEW_PLACES = 6
 
 
-def sweep_blocks(run: Run, suite: str, style: Style) -> tuple[list[Block], set[int]]:
+def sweep_blocks(run: Run, suite: str, style: Style, legend: Legend) -> tuple[list[Block], set[int]]:
     """With the ids of the metrics that their tables hold. Many figures are left to the usual table."""
     figures = swept_figures(run, suite)
     if not figures:
         return [], set()
     keys = varying_keys([figure.labels for figure in figures])
-    named = [(style.join([each.first.name, style.labels(each.labels, keys)]), each) for each in figures]
+    named = [
+        (style.join([style.name(each.first.name), style.labels(each.labels, keys)]), each) for each in figures
+    ]
     is_full = style.details or style.document
     tabled = named if is_full or len(named) <= _MOST_TABLED else []
     blocks: list[Block] = []
     if len(figures[0].keys) == 1:
         for family in _families(tabled):
             blocks += (
-                _points_down(family[at : at + _MOST_COLUMNS], style)
+                _points_down(family[at : at + _MOST_COLUMNS], style, legend)
                 for at in range(0, len(family), _MOST_COLUMNS)
             )
         blocks += islice(_curves(named, style), _MOST_PLOTS if is_full else 1)
     else:
-        blocks += (_grid(figure, style) for _, figure in tabled or named[:_FEW_FIGURES])
+        blocks += (_grid(figure, style, legend) for _, figure in tabled or named[:_FEW_FIGURES])
     if ranked := [(name, figure) for name, figure in named if figure.best]:
         blocks.append(_best_points(ranked, style))
     return blocks, {id(metric) for _, figure in tabled for metric in figure.points.values()}
@@ -51,35 +55,69 @@ def _families(named: Sequence[tuple[str, Figure]]) -> list[list[tuple[str, Figur
     return list(grouped(named, lambda pair: (pair[1].first.unit, pair[1].first.better)).values())
 
 
-def _cells(figure: Figure, style: Style) -> dict[Place, str]:
-    cells = style.cells(list(figure.points.values()))
-    return {
-        place: cell + _MARKS.get(figure.standings.get(place), "") for place, cell in zip(figure.points, cells)
-    }
+def _values(figures: Sequence[Figure], style: Style) -> tuple[list[Metric], list[dict[Place, str]]]:
+    """The metrics as they are shown, and each figure's cells."""
+    metrics = style.rescaled([metric for figure in figures for metric in figure.points.values()])
+    cells = iter(style.cells(metrics))
+    marks: dict[Standing | None, str] = {"best": style.say("best"), "alike": "=", "invalid": "!"}
+    return metrics, [
+        {
+            place: f"{next(cells)} {marks.get(figure.standings.get(place), '')}".rstrip()
+            for place in figure.points
+        }
+        for figure in figures
+    ]
+
+
+def _against_first(figure: Figure) -> dict[Place, Cell]:
+    """As `compare --by` has them."""
+    base, *others = figure.points
+    return {place: cell_against(figure.points[place], figure.points[base], None) for place in others}
+
+
+def _ratio(cells: dict[Place, Cell], place: Place, style: Style) -> str:
+    return ratio_text(cells[place], style) if place in cells else ""
 
 
 def _shown(place: Place) -> list[str]:
     return [label_value("", label) for label in place]
 
 
-def _points_down(named: Sequence[tuple[str, Figure]], style: Style) -> Table:
-    columns = [_cells(figure, style) for _, figure in named]
-    places = dict.fromkeys(place for column in columns for place in column)
-    rows = [[*_shown(place), *(column.get(place, "-") for column in columns)] for place in places]
-    metrics = [metric for _, figure in named for metric in figure.points.values()]
-    header = [*named[0][1].keys, *(name for name, _ in named)]
-    return Table(shared_title(metrics, style), header, rows, sample_notes(metrics, style))
+def _notes(metrics: Sequence[Metric], cells: Sequence[Cell], style: Style, legend: Legend) -> list[str]:
+    base = [style.say("Ratios are to the first point that has a figure.")] if cells else []
+    return legend.unsaid([*sample_notes(metrics, style), *base, *ratio_notes(cells, style)])
 
 
-def _grid(figure: Figure, style: Style) -> Table:
+def _points_down(named: Sequence[tuple[str, Figure]], style: Style, legend: Legend) -> Table:
+    metrics, values = _values([figure for _, figure in named], style)
+    units = {metric.name: metric.unit for metric in metrics}
+    places = dict.fromkeys(place for column in values for place in column)
+    columns = [[named[0][1].keys[0], *(_shown(place)[0] for place in places)]]
+    compared: list[Cell] = []
+    for (name, figure), column in zip(named, values):
+        head = name if len(set(units.values())) == 1 else f"{name} ({units[figure.first.name]})"
+        columns.append([head, *(column.get(place, "-") for place in places)])
+        if cells := _against_first(figure):
+            columns.append([style.say("ratio"), *(_ratio(cells, place, style) for place in places)])
+            compared += cells.values()
+    header, *rows = zip(*columns)
+    return Table(shared_title(metrics, style), header, rows, _notes(metrics, compared, style, legend))
+
+
+def _grid(figure: Figure, style: Style, legend: Legend) -> Table:
     """The last key goes across, and the others down."""
-    cells, metrics = _cells(figure, style), list(figure.points.values())
-    across = list(dict.fromkeys(place[-1] for place in cells))
-    downs = dict.fromkeys(place[:-1] for place in cells)
-    rows = [[*_shown(down), *(cells.get((*down, label), "-") for label in across)] for down in downs]
-    name = style.say("{name} by {axis}", name=figure.first.name, axis=figure.keys[-1])
-    title = style.join([name, shared_title(metrics, style)])
-    return Table(title, [*figure.keys[:-1], *_shown(tuple(across))], rows, sample_notes(metrics, style))
+    metrics, (values,) = _values([figure], style)
+    cells = _against_first(figure)
+    across = list(dict.fromkeys(place[-1] for place in values))
+    rows = []
+    for down in dict.fromkeys(place[:-1] for place in values):
+        rows.append([*_shown(down), *(values.get((*down, label), "-") for label in across)])
+        if any(ratios := [_ratio(cells, (*down, label), style) for label in across]):
+            rows.append([*[""] * len(down), *ratios])
+    topic = style.say("{name} by {axis}", name=style.name(figure.first.name), axis=figure.keys[-1])
+    header = [*figure.keys[:-1], *_shown(tuple(across))]
+    notes = _notes(metrics, list(cells.values()), style, legend)
+    return Table(style.join([topic, shared_title(metrics, style)]), header, rows, notes)
 
 
 def _curves(named: Sequence[tuple[str, Figure]], style: Style) -> Iterator[Curves]:
@@ -111,7 +149,7 @@ def _best_points(named: Sequence[tuple[str, Figure]], style: Style) -> Table:
     if len(shown) < len(named):
         notes.append(style.say("And {count} more; --details lists them all.", count=len(named) - len(shown)))
     title = style.say("The best {keys}", keys=" / ".join(named[0][1].keys))
-    header = ["", style.say("best (*)"), style.say("cannot be told from it (=)")]
+    header = ["", style.say("best"), style.say("cannot be told from it (=)")]
     return Table(title, header, rows, notes, is_text=True)
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from wizard.catalog import record_of
 from wizard.model.findings import Finding
 from wizard.model.machine import Machine
-from wizard.model.results import Result
-from wizard.model.run import Run
+from wizard.model.results import Metric, Result
+from wizard.model.run import Run, RunHeader
 from wizard.report.blocks import Block, Heading, Paragraph
+from wizard.report.legend import Legend
 from wizard.report.results import (
     finding_blocks,
     suite_blocks,
@@ -17,7 +19,7 @@ from wizard.report.results import (
     trust_line,
     verdict_counts,
 )
-from wizard.report.style import Style, show_figure, varying_keys
+from wizard.report.style import Style, varying_keys
 from wizard.report.terminal import block_lines
 from wizard.report.terminal_text import clip, one_line, wrap
 from wizard.text import counted, show_duration
@@ -29,7 +31,8 @@ _SUMMARY_WIDTH = 64
 def result_lines(run: Run, width: int = 79, *, unicode: bool = False, details: bool = False) -> list[str]:
     """Tables, plots, verdicts, failed steps and findings. `details` adds every figure and every test."""
     head = [line for text in _headlines(run) if text for line in wrap(one_line(text), width, "", "  ")]
-    return [*head, "", *block_lines(_blocks(run, Style(details)), width, unicode=unicode)]
+    style = Style(details, charts=unicode, width=width)
+    return [*head, "", *block_lines(_blocks(run, style), width, unicode=unicode)]
 
 
 def note_lines(findings: Sequence[Finding], width: int) -> list[str]:
@@ -55,9 +58,10 @@ def _machine_line(machine: Machine) -> str:
 
 def _blocks(run: Run, style: Style) -> Iterator[Block]:
     suites = suites_of(run)
+    legend = Legend()
     for suite in suites:
         yield Heading(suite)
-        yield from suite_blocks(run, suite, style)
+        yield from suite_blocks(run, suite, style, with_ratios=True, legend=legend)
     if not suites:
         yield Paragraph("No results yet." if run.status == "running" else "No results.")
     if any(step.diagnostics for step in run.steps):
@@ -68,36 +72,49 @@ def _blocks(run: Run, style: Style) -> Iterator[Block]:
     trust = trust_line(run, style)
     if run.findings or trust:
         yield Heading("Findings")
-        yield from finding_blocks(run.findings, style)
+        yield from finding_blocks(run.findings, style, run.steps)
         yield Paragraph(trust if run.findings else f"None. {trust}")
 
 
-def metric_summary(result: Result) -> str:
-    """One short line for a step that has just finished."""
-    return clip(one_line(_summary(result)), _SUMMARY_WIDTH)
+def metric_summary(result: Result, header: RunHeader | None = None) -> str:
+    """One short line for a step that has just finished. Its run's `header` has the names of the figures."""
+    style = Style().of(record_of(header, result.suite)) if header else Style()
+    return clip(one_line(_summary(result, style)), _SUMMARY_WIDTH)
 
 
-def _summary(result: Result) -> str:
+def _summary(result: Result, style: Style) -> str:
     scores = [metric for metric in result.metrics if not metric.detail] or list(result.metrics)
     if len(result.verdicts) == 1 and not scores:
         only = result.verdicts[0]
         return f"{only.verdict}: {only.note}" if only.note and only.verdict != "pass" else only.verdict
     if result.verdicts and not any(metric.better for metric in scores):
-        return verdict_counts(result.verdicts, Style())
+        return f"{counted(len(result.verdicts), 'test')}: {verdict_counts(result.verdicts, style)}"
     if result.status != "ok" or not scores:
         return result.reason or ""
     first = scores[0]
-    curve = [metric.value for metric in scores if metric.axis and metric.name == first.name]
+    curve = [metric for metric in scores if metric.name == first.name and metric.axis in metric.labels]
     if len(curve) > 2:
-        return f"{first.name} {show_figure(min(curve))} to {show_figure(max(curve))} {first.unit}"
+        return _range_summary(curve, style)
     keys = varying_keys([metric.labels for metric in scores])
+    scores = style.rescaled([replace(metric, samples=()) for metric in scores[:6]])
     one_unit = len({metric.unit for metric in scores}) == 1
-    ending = f" {first.unit}" if one_unit else ""
+    ending = f" {scores[0].unit}" if one_unit else ""
     parts: list[str] = []
-    for metric, figure in zip(scores, Style().cells([replace(metric, samples=()) for metric in scores[:6]])):
-        words = [metric.name, Style().labels(metric.labels, keys), figure, "" if one_unit else metric.unit]
+    for metric, figure in zip(scores, style.cells(scores)):
+        name, labels = style.name(metric.name), style.labels(metric.labels, keys)
+        words = [name, labels and f"({labels})", figure, "" if one_unit else metric.unit]
         part = " ".join(filter(None, words))
         if parts and len(", ".join([*parts, part]) + ending) > _SUMMARY_WIDTH:
             break
         parts.append(part)
     return ", ".join(parts) + ending
+
+
+def _range_summary(curve: Sequence[Metric], style: Style) -> str:
+    axis = curve[0].axis or ""
+    by_value = sorted(curve, key=lambda metric: metric.value)
+    ends = style.rescaled([replace(metric, samples=()) for metric in (by_value[0], by_value[-1])])
+    least, most = style.cells(ends)
+    first, last = (style.label(axis, metric.labels[axis]) for metric in (curve[0], curve[-1]))
+    over = f"sizes {first} to {last}" if axis == "size" else f"{first} to {last}"
+    return f"{style.name(curve[0].name)} {least} to {most} {ends[0].unit} over {over}"
