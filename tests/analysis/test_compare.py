@@ -42,7 +42,7 @@ def test_ratios_are_values_over_the_baseline_and_the_mean_knows_the_direction():
     assert [row["ratios"] for row in document["rows"]] == [[1, 2], [1, 0.125]]
     assert [row["significant"] for row in document["rows"]] == [[None, None]] * 2
     assert document["geometric_means"][0]["gains"] == pytest.approx([1, 4])
-    assert {"wait us 8 1 8.00x better?", "geometric mean 4.00x better?"} <= set(shown(comparison))
+    assert "wait us 8 1 8.00x better?" in shown(comparison)
     assert "wait us 8 1 0.12x" in shown(comparison, ratios=True)
 
 
@@ -56,9 +56,9 @@ def test_a_factor_is_never_under_one(fields, words):
 
 def test_one_sided_rows_fold_into_a_line():
     comparison = compared([metric(name, 1) for name in "abc"], [metric("a", 2)])
-    assert "b 1 - -" not in shown(comparison)
+    assert "b 1" not in shown(comparison)
     assert "left out: 2 in run0 (stream)" in " ".join(shown(comparison))
-    assert "b 1 - -" in shown(comparison, details=True)
+    assert "b 1" in shown(comparison, details=True)
 
 
 def test_a_section_with_one_log_has_no_table_and_the_sides_are_said_to_differ():
@@ -79,17 +79,17 @@ def test_the_worst_case_leads_a_comparison_of_latencies():
     comparison = compared([*figures, metric("max_over_idle", 2, labels={"load": "cpu"}, **latency)])
     assert [row.name for row in comparison.rows] == ["max", "avg", "min"]
     assert comparison.means[0].gains == pytest.approx([1, 0.5])
-    assert "worst case 2.00x worse?" in shown(comparison)
+    assert "max 20 40 2.00x worse?" in shown(comparison)
 
 
 @pytest.mark.parametrize(
     ("second", "significant", "mark"),
-    [((5, 6, 7), None, "better?"), ((5, 6, 7, 8), True, "better"), ((1.5, 2.5, 3.5, 4.5), False, "above ~")],
+    [((5, 6, 7), None, "better?"), ((5, 6, 7, 8), True, "better"), ((1.5, 2.5, 3.5, 4.5), False, "~")],
 )
 def test_significance_needs_four_a_side(second, significant, mark):
     comparison = compared([metric("copy", *(1, 2, 3, 4)[: len(second)])], [metric("copy", *second)])
     assert comparison.rows[0].cells[1].significant is significant
-    assert any(line.endswith(f"x {mark}") for line in shown(comparison))
+    assert any(f"x {mark} " in line and line.startswith("copy") for line in shown(comparison))
 
 
 def test_a_zero_baseline_and_a_missing_figure_have_no_ratio():
@@ -187,16 +187,15 @@ KERNELS = [
 
 
 def test_kernel_against_kernel_per_load():
-    assert "max, cpu 30 30000 1000x worse?" in shown(compare_runs(KERNELS, only=["max"]))
+    assert "stock against rt 10.0x worse? 1000x worse? 20.0x worse?" in shown(
+        compare_runs(KERNELS, only=["max"])
+    )
 
 
 def test_each_load_against_idle():
     lines = shown(compare_runs(KERNELS, by="loads", only=["cyclictest.max"]))
-    assert {
-        "Ratio to idle",
-        "max, rt 1.50x worse? 2.00x worse?",
-        "max, stock 150.00x worse? 4.00x worse?",
-    } <= set(lines)
+    at = lines.index("max, stock 200 30000 800")
+    assert lines[at + 1] == "ratio 150x worse? 4.00x worse?"
 
 
 def test_one_run_is_compared_by_what_varies():

@@ -59,8 +59,8 @@ def test_figures_that_may_be_unlike_get_no_ratio_but_a_command(posted, run, comm
     other = metric("rate", 1, suite="other")
     text = said(imported(*posted, other), replace(run, metrics=[*run.metrics, other]))
     assert command in text
-    assert f" {posted[-1].value} -" in text
-    assert text.count(" - 100") == 1
+    assert text.index(command) < text.index("is better") < text.index(f" {posted[-1].value} ")
+    assert text.count(" 100 ") == 1
 
 
 def test_a_stated_machine_lets_all_threads_meet():
@@ -106,7 +106,8 @@ def test_a_difference_within_noise_is_neither_better_nor_worse(count):
     samples = (90, 110, 100, 95, 105)[:count]
     runs = [made_run([metric(name, *(s + more for s in samples)) for name in "ab"]) for more in (0, 5)]
     table, _, notes = said(*runs).partition("Notes")
-    assert "1.05x above ~ geometric mean 1.05x ~" in table
+    assert table.count(" 1.05x ~") == 3 and "geometric mean 1.05x ~" in table
+    assert "x better" not in table
     assert "More repeats on each side" in notes
 
 

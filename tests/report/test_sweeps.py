@@ -77,7 +77,7 @@ def test_a_label_that_follows_the_point_parts_no_figure():
 def test_two_keys_make_a_grid_and_values_stay_text(tmp_path):
     samples = {(1, "<b>"): [10], (1, "z"): [20], (2, "<b>"): [40], (2, "z"): [30]}
     run = sweep_run(samples, ("env.N", "env.M"))
-    assert "1 10 20 2 40 * 30" in text(run)
+    assert "1 10 20 2.00x better? 2 40 best 30 4.00x better? 3.00x better?" in text(run)
     write_report([run], tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "rate by env.M" in page and "&lt;b&gt;" in page and "<b>" not in page

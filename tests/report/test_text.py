@@ -21,7 +21,7 @@ def words(run, **options):
 def test_the_first_screen_has_stream_by_threads_with_its_spread():
     top = words(full_run())[:20]
     assert top[0] == "full: complete in 1m 23s, 1 finding"
-    assert {"1 thread 4 threads", "scale 8610.0 +-2.5% 34440.0 +-2.5%"} <= set(top)
+    assert {"1 thread 4 threads", "scale 8610 +-2.5% 34400 +-2.5%"} <= set(top)
 
 
 def test_all_that_went_wrong_is_shown():
@@ -54,12 +54,12 @@ def test_cache_marks_stand_where_the_curve_steps_up():
 
 def test_one_late_sample_shows_in_a_histogram():
     lines = result_lines(full_run())
-    below = lines[lines.index("  cpu: 99,724 samples") + 3]
+    below = lines[lines.index("  CPU load: 99,724 samples") + 3]
     assert (len(below), below[-1]) == (78, ".")
 
 
-def test_long_names_of_variants_move_to_a_legend():
-    figures = [metric("index", n, labels={"variant": f"-march=rv64gc_zba_zbb_{n}"}) for n in range(1, 4)]
+def test_long_names_of_logs_move_to_a_legend():
+    figures = [metric("index", n, labels={"log": f"-march=rv64gc_zba_zbb_{n}"}) for n in range(1, 4)]
     lines = words(made_run([*figures, *(replace(figure, name="other") for figure in figures)]), width=50)
     assert {"[1] [2] [3]", "index 1 2 3", "[3] -march=rv64gc_zba_zbb_3"} <= set(lines)
 
@@ -101,11 +101,9 @@ def test_a_finished_step_in_one_line():
     def summary(status="ok", **fields):
         return metric_summary(Result("1", "stream", "key", status, **fields))
 
-    assert (
-        summary(metrics=[metric("copy", 7253.9), metric("scale", 8610.0)]) == "copy 7253.9, scale 8610.0 MB/s"
-    )
-    assert summary(metrics=list(latency_curve())) == "latency 2 to 116 ns"
-    assert summary(verdicts=[Verdict("a", "pass"), Verdict("b", "fail")]) == "1 pass, 1 fail"
+    assert summary(metrics=[metric("copy", 7253.9), metric("scale", 8610.0)]) == "copy 7254, scale 8610 MB/s"
+    assert summary(metrics=list(latency_curve())) == "latency 2 to 116 ns over sizes 4 KiB to 64 MiB"
+    assert summary(verdicts=[Verdict("a", "pass"), Verdict("b", "fail")]) == "2 tests: 1 pass, 1 fail"
     assert summary("failed", reason="exit status 2") == "exit status 2"
 
 

@@ -39,16 +39,11 @@ def test_markdown_has_all_that_a_published_report_needs(written):
         "Comparison",
         *(f"{part}: stock" for part in ("Results", "Findings", "Method", "Replay")),
     ]
-    for wanted in ("6.6.1", "7303.8 ±2.5%", "1.10x better", "newly failing", "./stream 4000000", "+int x;"):
+    for wanted in ("6.6.1", "7300 ±2.5%", "1.10x better", "newly failing", "./stream 4000000", "+int x;"):
         assert wanted in text
     assert "as a variant of STREAM" in text
     answers = next(token.content for token in MARKDOWN.parse(text) if token.info == "toml")
     assert tomli.loads(answers)["stream"] == {"array_size": 4_000_000}
-
-
-def test_a_report_keeps_every_digit_that_the_tool_printed(written):
-    text = written(".md", made_run([metric("a", 14451052.2), metric("b", 40.032), metric("c", 1 / 3)]))
-    assert re.findall(r"\| [abc] +\| +(\S+)", text) == ["14451052.2", "40.032", "0.3333"]
 
 
 def test_a_report_says_why_it_has_no_comparison(written):
@@ -182,5 +177,7 @@ def test_the_command(user):
     user.json("import", user.file("".join(logs.BY_SUITE.values()), "all.txt"))
     outputs = [word for extension in FORMATS for word in ("-o", f"out/r{extension}")]
     paths = user.json("report", "last", "--lang", "zh_CN", *outputs)["written"]
-    assert all("4100.5" in Path(path).read_text() for path in paths)
+    assert all(
+        ("4100" if path.endswith((".md", ".html")) else "4100.5") in Path(path).read_text() for path in paths
+    )
     assert ".md, .html" in user.refusal("report", "last", "-o", "r.pdf")

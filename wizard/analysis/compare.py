@@ -213,12 +213,11 @@ def narrowed(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
     for pattern in patterns:
         found = {pair for pair in known if is_named(*pair, pattern) or _fits(pair[0], pattern)}
         if not found:
-            words = {word for pair in known for word in pair}
+            # Several words are a table's name for a figure, which no key is near to.
+            near = "" if " " in pattern else did_you_mean(pattern, {word for pair in known for word in pair})
             keys = dict.fromkeys(f"{m.suite}.{m.name}" for run in runs for m in run.metrics if not m.detail)
             choices = f"; --only takes keys: {some_names(list(keys), 40)}" if keys else ""
-            raise BadInput(
-                f"no suite or result is called {pattern!r}{did_you_mean(pattern, words) or choices}"
-            )
+            raise BadInput(f"no suite or result is called {pattern!r}{near or choices}")
         kept |= found
     return [
         replace(

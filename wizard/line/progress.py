@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from wizard.analysis.live import LiveRun
+from wizard.axes.labels import meaning_of
 from wizard.catalog import record_of
 from wizard.model.results import Result
 from wizard.report.style import Style
@@ -161,7 +162,11 @@ class Progress:
         unsaid = ["default"]
         if step.role == "build" or set(self.live.header.answers.get("loads", ())) <= {"idle"}:
             unsaid.append("idle")
-        context = [str(value) for value in step.cell.values() if value not in unsaid]
+        context = [
+            meaning_of(key).wording.format(name=key, value=value)
+            for key, value in step.cell.items()
+            if value not in unsaid
+        ]
         if step.repeat > 1:
             context.append(f"repeat {step.repeat}")
         return f"{step.suite}: {step.title}" + (f" ({', '.join(context)})" if context else "")

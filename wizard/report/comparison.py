@@ -20,8 +20,8 @@ from wizard.report.grouping import grouped
 from wizard.report.legend import Legend
 from wizard.report.pivot import metric_tables
 from wizard.report.ratios import repeats_advice
-from wizard.report.results import finding_blocks, some_names
-from wizard.report.style import Style, varying_keys
+from wizard.report.results import finding_blocks
+from wizard.report.style import Style, some_names, varying_keys
 from wizard.report.terminal import block_lines
 from wizard.report.terminal_text import one_line, wrap
 from wizard.values import replace
@@ -46,7 +46,7 @@ def comparison_lines(
 def headline(comparison: Comparison, style: Style) -> str:
     if comparison.by:
         runs = style.join(run_names(comparison.runs))
-        return style.say("{runs}, compared by {label}", runs=runs, label=style.say(comparison.by))
+        return style.say("{runs}, compared by {label}", runs=runs, label=style.stored(comparison.by))
     base, *others = (side.name for side in comparison.sides)
     named = style.join(others) if len(others) <= 4 else style.say("{count} runs", count=len(others))
     return style.say("{runs} against the baseline {base}", runs=named, base=base)
@@ -187,7 +187,7 @@ def _setup_notes(comparison: Comparison, style: Style) -> Iterator[str]:
         line = style.say("The board and processor are unknown for {sides}.", sides=sides)
         yield line + _how_to_state(comparison, unknown.processors[0], style)
     if unknown.topics:
-        topics = style.join(style.say(topic) for topic in unknown.topics)
+        topics = style.join(style.stored(topic) for topic in unknown.topics)
         yield style.say("Unknown on a side, and so not compared: {topics}.", topics=topics)
     unrecorded = [name for name in unknown.systems if name not in unknown.machines]
     yield from unrecorded_notes(unrecorded, unknown.system_parts, style)
@@ -195,7 +195,7 @@ def _setup_notes(comparison: Comparison, style: Style) -> Iterator[str]:
     if has_unknowns or comparison.differences or comparison.run_differences:
         return
     if by:
-        yield style.say("The sides differ by {label}; no other difference is known.", label=style.say(by))
+        yield style.say("The sides differ by {label}; no other difference is known.", label=style.stored(by))
     elif unknown.systems:
         yield style.say("What is stated of the setups agrees; all else is unknown.")
     else:

@@ -7,11 +7,10 @@ from collections.abc import Iterator, Sequence
 from wizard.analysis.compare import Row
 from wizard.axes.labels import meaning_of
 from wizard.model.results import Metric
+from wizard.report import ratios
 from wizard.report.legend import Legend
 from wizard.report.pivot import sample_notes
-from wizard.report.ratios import compared_cells, ratio_notes
-from wizard.report.results import some_names
-from wizard.report.style import Style
+from wizard.report.style import Style, some_names
 from wizard.values import replace
 
 
@@ -39,7 +38,7 @@ class Panel:
 
     def notes(self, rows: Sequence[Row]) -> list[str]:
         metrics = [cell.metric for row in rows for cell in row.cells if cell]
-        legend = [*sample_notes(metrics, self.style), *ratio_notes(compared_cells(rows), self.style)]
+        legend = [*sample_notes(metrics, self.style), *ratios.legend(rows, self.style)]
         return [*dict.fromkeys(self._count_warnings(rows)), *self.legend.unsaid(legend)]
 
     def _count_warnings(self, rows: Sequence[Row]) -> Iterator[str]:

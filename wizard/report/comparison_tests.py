@@ -11,8 +11,8 @@ from wizard.model.results import Table, Verdict
 from wizard.report.blocks import Block, Heading, Paragraph
 from wizard.report.comparison_tables import side_names
 from wizard.report.grouping import grouped
-from wizard.report.results import more_note, some_names, verdict_counts
-from wizard.report.style import Style, varying_keys
+from wizard.report.results import more_note, verdict_counts
+from wizard.report.style import Style, some_names, varying_keys
 
 _SHORT_LIST = 30
 
@@ -34,7 +34,8 @@ def verdict_blocks(comparison: Comparison, style: Style, level: int) -> Iterator
         heading = Heading(style.say("{suite} tests", suite=suite), level)
         counts = {verdict_counts(verdicts, style) for verdicts in by_side.values()}
         if len(counts) > 1 or any(test.suite == suite for test in comparison.verdict_changes):
-            yield from [heading, *_changes(comparison, suite, by_side, style)]
+            yield heading
+            yield from _changes(comparison, suite, by_side, style)
         elif suite not in with_figures:
             yield heading
             yield Paragraph(style.say("No verdict changed. Each side has {counts}.", counts=counts.pop()))
@@ -51,7 +52,7 @@ def _changes(
         return
     for side, cells in zip(by_side, totals):
         counts = Counter(test.changes[side] for test in tests)
-        changed = style.join(f"{counts[kind]} {style.say(kind)}" for kind in CHANGES if counts[kind])
+        changed = style.join(f"{counts[kind]} {style.stored(kind)}" for kind in CHANGES if counts[kind])
         cells.append(changed or (style.say("none") if side else style.say("baseline")))
     yield Table("", ["", style.say("verdicts"), style.say("changes")], totals)
     shown = tests if style.details or style.document else tests[:_SHORT_LIST]
@@ -59,8 +60,8 @@ def _changes(
     rows = [
         [
             style.join([test.name, style.labels(test.labels, keys)]),
-            *(style.say(test.verdicts[side] or "-") for side in by_side),
-            style.join(style.say(kind) for kind in CHANGES if kind in test.changes),
+            *(style.stored(test.verdicts[side] or "-") for side in by_side),
+            style.join(style.stored(kind) for kind in CHANGES if kind in test.changes),
         ]
         for test in shown
     ]

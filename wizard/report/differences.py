@@ -9,8 +9,7 @@ from wizard.analysis.compare_setups import Difference
 from wizard.model.results import Table
 from wizard.report.blocks import Block, Folded, Paragraph
 from wizard.report.grouping import grouped
-from wizard.report.results import some_names
-from wizard.report.style import Style
+from wizard.report.style import Style, some_names
 from wizard.values import replace
 
 _MOST_LEADS = 6
@@ -35,7 +34,7 @@ def difference_blocks(
     if not rest:
         return
     counts = Counter(difference.part or "" for difference in rest)
-    parts = style.join(f"{style.say(part)} {count}" for part, count in counts.most_common())
+    parts = style.join(f"{style.stored(part)} {count}" for part, count in counts.most_common())
     more = style.say("And {count} more ({parts})", count=len(rest), parts=parts)
     if style.document and style.details:
         beyond = len(rest) - _MOST_FOLDED
@@ -60,13 +59,13 @@ def unrecorded_notes(sides: Sequence[str], parts: Sequence[str], style: Style) -
     if parts:
         yield style.say(
             "Not read in full on a side, so these may differ unseen: {parts}.",
-            parts=style.join(map(style.say, parts)),
+            parts=style.join(map(style.stored, parts)),
         )
 
 
 def _table(differences: Sequence[Difference], names: Sequence[str], style: Style) -> Table:
     def topic(difference: Difference) -> str:
-        return " ".join(filter(None, [difference.suite, style.say(difference.topic)]))
+        return " ".join(filter(None, [difference.suite, style.stored(difference.topic)]))
 
     def shown(value: str | None) -> str:
         return style.say("unknown") if value is None else style.word(value) or '""'

@@ -22,6 +22,7 @@ _LADDERS = (
 _MOST_THOUSANDS = 3  # a unit with no ladder is counted in thousands, millions or billions
 _LONG = 1e4
 _TOO_LONG = 1e5  # under it the tool's own unit stays, which its users know
+_TOO_LONG_TO_COUNT = 1e6  # "thousand MIPS" reads worse than six digits do
 _SMALL = 0.1
 
 
@@ -99,4 +100,6 @@ def steps_for(values: Sequence[float], unit: str) -> int:
 
 
 def is_too_long(value: float, unit: str) -> bool:
+    if not _ladder(unit):
+        return abs(value) >= _TOO_LONG_TO_COUNT
     return abs(value) >= (_LONG if unit == "ns" else _TOO_LONG)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -45,12 +46,12 @@ def row_names(metrics: Sequence[Metric], across: Sequence[str], style: Style) ->
     return [style.join([style.name(metric.name), style.labels(metric.labels, keys)]) for metric in metrics]
 
 
-def shared_title(metrics: Sequence[Metric], style: Style) -> str:
+def shared_title(metrics: Sequence[Metric], style: Style, unit: str = "") -> str:
     """What is true of every figure: the unit, the direction, and labels that do not vary."""
     first = metrics[0]
     varying = varying_keys([metric.labels for metric in metrics])
     keys = [k for k, v in first.labels.items() if k not in varying and meaning_of(k).usual != v]
-    unit = first.unit if len({metric.unit for metric in metrics}) == 1 else ""
+    unit = first.unit if len({metric.unit for metric in metrics}) == 1 else unit
     better = first.better if len({metric.better for metric in metrics}) == 1 else None
     labels = dict.fromkeys(style.caption(key, first.labels[key]) for key in keys)
     return style.join([*labels, style.unit_phrase(unit, better)])
@@ -116,7 +117,8 @@ def names_across(metrics: Sequence[Metric], style: Style, down: str | None = Non
 
 def unit_beside(metric: Metric, style: Style) -> str:
     """Empty where the name has said it, as with a count of tests."""
-    is_said = metric.unit.casefold() in (metric.name.casefold(), style.figure_name(metric.name).casefold())
+    words = re.findall(r"[a-z]{4,}", f"{metric.name} {style.figure_name(metric.name)}".lower())
+    is_said = metric.unit.lower() in words
     return "" if is_said else style.stored(metric.unit)
 
 
@@ -134,8 +136,9 @@ def leading_columns(
     if len(usual) < _LONG_UNIT or count < 0.6 * len(metrics) or "" in counts:
         return title, [("", names), (style.say("unit"), units)]
     # A wide column that is all but constant would push the figures off a terminal.
-    names = [name if m.unit == usual else f"{name} ({style.stored(m.unit)})" for name, m in zip(names, metrics)]
-    return style.join([style.say("{unit} unless stated", unit=style.stored(usual)), title]), [("", names)]
+    odd = ["" if metric.unit == usual else unit for metric, unit in zip(metrics, units)]
+    title = shared_title(metrics, style, style.say("{unit} unless stated", unit=style.stored(usual)))
+    return title, [("", [f"{name} ({unit})" if unit else name for name, unit in zip(names, odd)])]
 
 
 def _names_down(metrics: Sequence[Metric], across: Sequence[str], style: Style) -> Table:

@@ -27,17 +27,7 @@ def _number(ratio: float) -> str:
 def factor_text(ratio: float, word: str, style: Style) -> str:
     """Never under 1, so that a larger number is always a larger change."""
     shown = f"{_number(max(ratio, 1 / ratio))}x"
-    return shown if shown == "1.00x" else f"{shown} {_said(word, style)}".rstrip()
-
-
-def _said(word: str, style: Style) -> str:
-    words = {
-        "better": style.say("better"),
-        "worse": style.say("worse"),
-        "above": style.say("above"),
-        "below": style.say("below"),
-    }
-    return words.get(word, word)
+    return shown if shown == "1.00x" else f"{shown} {style.stored(word)}".rstrip()
 
 
 def marks_of(cell: Cell) -> str:
@@ -67,7 +57,7 @@ def _change(cell: Cell, *, rises: bool, style: Style) -> str:
     else:
         word = "above" if rises else "below"
     # A change to, from or across zero has a direction, but no factor.
-    shown = factor_text(cell.ratio, word, style) if cell.ratio and cell.ratio > 0 else _said(word, style)
+    shown = factor_text(cell.ratio, word, style) if cell.ratio and cell.ratio > 0 else style.stored(word)
     is_untested = word in ("better", "worse") and not cell.significant and shown != "1.00x"
     return f"{shown}?" if is_untested else shown or "-"
 
@@ -125,6 +115,10 @@ def _mean_text(mean: Mean, rows: Sequence[Row], side: int, style: Style) -> str:
 def compared_cells(rows: Iterable[Row]) -> list[Cell]:
     shared = (row for row in rows if row.is_shared)
     return [cell for row in shared for index, cell in enumerate(row.cells) if cell and index != row.baseline]
+
+
+def legend(rows: Sequence[Row], style: Style) -> list[str]:
+    return ratio_notes(compared_cells(rows), style)
 
 
 def ratio_notes(cells: Sequence[Cell], style: Style) -> list[str]:

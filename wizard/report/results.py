@@ -12,7 +12,7 @@ from wizard.model.results import Result
 from wizard.model.run import Run
 from wizard.report.blocks import Block, Code, Heading, Items, LogPath, Paragraph
 from wizard.report.grouping import grouped
-from wizard.report.style import Style, label_value, varying_keys
+from wizard.report.style import Style, label_value, some_names, varying_keys
 from wizard.report.suite_results import more_note, suite_blocks, verdict_counts
 
 __all__ = [
@@ -44,7 +44,7 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
 
     def case(step: Result, repeats: Iterable[int]) -> str:
         words = [
-            f"{style.say(key)} {label_value(key, value)}"
+            f"{style.stored(key)} {label_value(key, value)}"
             for key, value in step.cell.items()
             if key in varying or meaning_of(key).usual not in (None, value)
         ]
@@ -58,7 +58,7 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
         yield Heading(style.say("Failed steps"), level)
     for step in shown:
         name = f"{step.suite} {style.stored(step.title or step.key)}{case(step, [step.repeat])}"
-        why = style.stored(step.reason) if step.reason else style.say(step.status)
+        why = style.stored(step.reason) if step.reason else style.stored(step.status)
         cause = style.say("{topic}: {text}", topic=name, text=why)
         yield Items([cause], warning=True)
         tail = step.log_tail if style.details else step.log_tail[-_SHORT_TAIL:]
@@ -138,12 +138,6 @@ def _cases(steps: Sequence[Result], style: Style) -> dict[tuple[str, str | None,
     return cases
 
 
-def some_names(names: Sequence[str], most: int, style: Style, between: str = "") -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], style.say("{count} more", count=len(names) - most + 1)]
-    return between.join(names) if between else style.join(names)
-
-
 def trust_line(run: Run, style: Style) -> str:
     counts = Counter(step.trust for step in run.steps if step.role == "measure" and step.status == "ok")
     total = sum(counts.values())
@@ -153,5 +147,7 @@ def trust_line(run: Run, style: Style) -> str:
         )
     if counts["clean"] == total:
         return style.say("Trust: nothing disturbed the measurements.") if total else ""
-    states = style.join(f"{counts[s]} {style.say(s)}" for s in ("disturbed", "clean", "unknown") if counts[s])
+    states = style.join(
+        f"{counts[s]} {style.stored(s)}" for s in ("disturbed", "clean", "unknown") if counts[s]
+    )
     return style.say("Trust, by measured step: {states}.", states=states)

@@ -21,7 +21,7 @@ def side_blocks(run: Run, label: str, style: Style, legend: Legend) -> list[Bloc
     except BadInput:
         return []
     rows = comparison.rows
-    if style.conventions.worst_case:  # the rest of the distribution is among the details
+    if style.conventions.worst_case and not style.details:
         rows = suite_rows(comparison, rows[0].suite, style).main
     sideless = [metric for metric in run.metrics if label not in metric.labels]
     return [*figure_blocks(comparison, rows, style, legend), *metric_tables(sideless, style)]

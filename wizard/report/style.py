@@ -75,7 +75,9 @@ class Style(Wording):
         """A caption has no neighbouring columns to show what kind of thing a label names."""
         wording = self.conventions.captions.get(f"{key}={value}") or meaning_of(key).caption
         return (
-            self.say(wording).replace("{value}", str(value)) if wording else self.labels({key: value}, [key])
+            self.stored(wording).replace("{value}", str(value))
+            if wording
+            else self.labels({key: value}, [key])
         )
 
     def labels(self, labels: Labels, keys: Iterable[str]) -> str:
@@ -140,6 +142,12 @@ def label_value(key: str, value: Label) -> str:
     if isinstance(value, str):
         return value
     return show_size(value) if key == "size" else f"{value:.15g}"
+
+
+def some_names(names: Sequence[str], most: int, style: Style, between: str = "") -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], style.say("{count} more", count=len(names) - most + 1)]
+    return between.join(names) if between else style.join(names)
 
 
 def show_figure(value: float) -> str:

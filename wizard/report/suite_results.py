@@ -109,7 +109,7 @@ def _curve_tables(family: Sequence[Metric], style: Style) -> Iterator[Table]:
 
 def verdict_counts(verdicts: Iterable[Verdict], style: Style) -> str:
     counts = Counter(verdict.verdict for verdict in verdicts)
-    return style.join(f"{counts[word]} {style.say(word)}" for word in VERDICTS if counts[word])
+    return style.join(f"{counts[word]} {style.stored(word)}" for word in VERDICTS if counts[word])
 
 
 def _verdict_blocks(verdicts: Sequence[Verdict], style: Style, *, imported: bool) -> Iterator[Block]:
@@ -117,7 +117,7 @@ def _verdict_blocks(verdicts: Sequence[Verdict], style: Style, *, imported: bool
     for case, group in grouped(verdicts, lambda verdict: style.labels(verdict.labels, keys)).items():
         total = style.counted("1 test", "{count} tests", len(group))
         if imported and len(group) > 1 and not any(test.verdict in ("pass", "skip") for test in group):
-            total = style.say("The log lists only {count} tests that did not pass", count=len(group))
+            total = style.say("The log lists {count} tests, and none that passed", count=len(group))
         title = style.say(
             "{topic}: {text}", topic=style.join([case, total]), text=verdict_counts(group, style)
         )
@@ -130,7 +130,8 @@ def _verdict_blocks(verdicts: Sequence[Verdict], style: Style, *, imported: bool
             continue
         shown = listed if style.details else listed[:_SHORT_LIST]
         rows = [
-            [verdict.name, style.say(verdict.verdict), style.stored(verdict.note or "")] for verdict in shown
+            [verdict.name, style.stored(verdict.verdict), style.stored(verdict.note or "")]
+            for verdict in shown
         ]
         columns = 3 if any(verdict.note for verdict in shown) else 2
         header = [style.say("test"), style.say("verdict"), style.say("note")][:columns]

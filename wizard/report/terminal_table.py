@@ -38,12 +38,14 @@ class _Column:
         self.body = self.given
         if self.figures:
             split = [(m[1], m[2]) if (m := _FIGURE.fullmatch(cell)) else (cell, "") for cell in self.given]
-            # A spread or a mark after a figure must not push its digits out of line.
-            after = max(cells(suffix) for _, suffix in split)
-            self.body = [
-                f"{figure}\n{suffix.strip()}".rstrip() if stacked else figure + pad(suffix, after)
-                for figure, suffix in split
-            ]
+            if stacked:
+                self.body = [
+                    f"{figure}\n{words[1:]}" if len(words) > 2 else figure + words for figure, words in split
+                ]
+            else:
+                # A spread or a mark after a figure must not push its digits out of line.
+                after = max(cells(suffix) for _, suffix in split)
+                self.body = [figure + pad(suffix, after) for figure, suffix in split]
         self.width = max(cells(self.head), self.body_width)
 
     @property

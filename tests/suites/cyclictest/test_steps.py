@@ -159,9 +159,9 @@ def test_each_flaw_has_its_own_mark_and_thin_rows_are_named():
         for load, count, flaw in (("idle", 20_000, "a load was switched"), ("cpu", 699, "cut short"))
     ]
     (table,) = SUITE.tables(setup_for(), peaks, [])
-    assert [row[0] for row in table.rows] == ["idle *", "cpu **"]
+    assert [row[0] for row in table.rows] == ["idle !", "cpu !!"]
     assert table.notes[-3:] == [
-        "In cpu **: with only 699 samples, p99.9 and p99.99 cannot differ from the max.",
-        "* Kept out of comparisons: a load was switched.",
-        "** Kept out of comparisons: cut short.",
+        "In cpu !!: with only 699 samples, p99.9 and p99.99 cannot differ from the max.",
+        "! Kept out of comparisons: a load was switched.",
+        "!! Kept out of comparisons: cut short.",
     ]
