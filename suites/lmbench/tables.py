@@ -45,6 +45,11 @@ def tables(setup: Setup, metrics: Sequence[Metric], results: Sequence[Result]) -
     for layout in LAYOUTS:
         own = [column for column in layout.columns if layout is BASIC or column.name not in SETTINGS]
         filled = [row for row in rows if any(column.name in row.values for column in own)]
+        # The log of lmbench's configuration has only the clock rate, which its summary repeats.
+        clocks = {row.values["mhz"].value for row in filled if "mhz" in row.values and len(row.values) > 1}
+        filled = [
+            row for row in filled if set(row.values) != {"mhz"} or row.values["mhz"].value not in clocks
+        ]
         tried = layout is not REMOTE and any(_results_of(column, results) for column in own)
         if shown := local if tried else filled:
             yield _table(setup, layout, own, shown, results)
