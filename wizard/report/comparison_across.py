@@ -87,7 +87,17 @@ def _side_by_side(
     if repeated:
         notes.append(style.say("The figures of {sides} are in a table above.", sides=style.join(repeated)))
     body = _under_names(panel, metrics_shown, groups, with_units=True)
-    return Table(style.join([name, shared_title(metrics_shown, style)]), ["", *heads.values()], body, notes)
+    return Table(
+        style.join([name, shared_title(metrics_shown, style)]),
+        _header(list(heads.values()), body),
+        body,
+        notes,
+    )
+
+
+def _header(heads: Sequence[str], body: Sequence[_Line]) -> _Line:
+    leading = max(map(len, body), default=0) - len(heads)
+    return [*[""] * max(1, leading), *heads]
 
 
 def _under_names(
@@ -96,11 +106,14 @@ def _under_names(
     if len(groups) == 1:
         return groups[0]
     with_units = with_units and len({metric.unit for metric in metrics}) > 1
-    body = []
+    body: list[_Line] = []
     for name, metric, lines in zip(row_names(metrics, (), panel.style), metrics, groups):
         unit = unit_beside(metric, panel.style) if with_units else ""
-        if lines:
-            body.append([f"{name} ({unit})" if unit else name, *[""] * (len(lines[0]) - 1)])
+        head = f"{name} ({unit})" if unit else name
+        if panel.style.document:  # a page has room for a column of names, and keeps no indent
+            body += (["" if number else head, *line] for number, line in enumerate(lines))
+        elif lines:
+            body.append([head, *[""] * (len(lines[0]) - 1)])
             body += ([f"  {side}", *cells] for side, *cells in lines)
     return body
 
@@ -134,4 +147,4 @@ def _against_usual(
         title = style.say("As a multiple of {base}", base=heads[usual])
     body = _under_names(panel, metrics, groups, with_units=False)
     notes = panel.legend.unsaid(mark_notes(compared, style))
-    yield Table(title, ["", *(heads[point] for point in points)], body, notes)
+    yield Table(title, _header([heads[point] for point in points], body), body, notes)

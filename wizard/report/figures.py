@@ -37,13 +37,12 @@ def digits_of(metric: Metric) -> int:
     return _DIGITS_WITH_SPREAD if (spread_percent(metric) or 0) >= _WIDE_SPREAD else MOST_DIGITS
 
 
-def given_decimals(values: Sequence[float]) -> int:
-    """The most that any of them has. A zero past those would claim what the tool never printed."""
-    exponents = (Decimal(repr(value)).normalize().as_tuple().exponent for value in values)
-    return max([0, *(-exponent for exponent in exponents if isinstance(exponent, int))])
+def _given_decimals(value: float) -> int:
+    """A zero past these would claim what the tool never printed."""
+    return max(0, -int(Decimal(repr(value)).normalize().as_tuple().exponent))
 
 
-def rounded(value: float, digits: int, most_decimals: int) -> str:
+def rounded(value: float, digits: int = MOST_DIGITS) -> str:
     """A whole number is a count or a single reading, and stays exact."""
     if isinstance(value, int):
         return str(value)
@@ -51,6 +50,7 @@ def rounded(value: float, digits: int, most_decimals: int) -> str:
         return "0"
     if not 1e-6 <= abs(value) < 1e15:
         return f"{value:.{digits}g}"
+    most_decimals = _given_decimals(value)
     value = float(f"{value:.{digits}g}")
     decimals = digits - 1 - math.floor(math.log10(abs(value)))
     return f"{value:.{max(0, min(decimals, most_decimals))}f}"
@@ -60,7 +60,7 @@ def latency_text(value: float) -> str:
     """No whole unit is rounded away, or a percentile could read higher than the worst case."""
     if isinstance(value, int) or abs(value) >= 10:
         return f"{value:.{1 if value % 1 else 0}f}"
-    return rounded(value, _DIGITS_WITH_SPREAD, given_decimals([value]))
+    return rounded(value, _DIGITS_WITH_SPREAD)
 
 
 def _ladder(unit: str) -> Sequence[str]:

@@ -89,21 +89,16 @@ class Style(Wording):
         """Bare figures of one unit, which cannot be changed for them."""
         if values and min(map(abs, values)) >= _MILLION and max(map(abs, values)) < _MILLION**2:
             return [f"{text}M" for text in self.figures([value / _MILLION for value in values])]
-        decimals = figures.given_decimals(values)
-        return [figures.rounded(value, figures.MOST_DIGITS, decimals) for value in values]
+        return [figures.rounded(value) for value in values]
 
     def cells(self, metrics: Sequence[Metric]) -> list[str]:
         """Each value with its spread."""
-        by_unit = grouped(metrics, lambda metric: metric.unit)
-        decimals = {unit: figures.given_decimals([m.value for m in same]) for unit, same in by_unit.items()}
-        return [
-            f"{'>=' if m.at_least else ''}{self._value(m, decimals[m.unit])}{_spread(m)}" for m in metrics
-        ]
+        return [f"{'>=' if m.at_least else ''}{self._value(m)}{_spread(m)}" for m in metrics]
 
-    def _value(self, metric: Metric, decimals: int) -> str:
+    def _value(self, metric: Metric) -> str:
         if self.conventions.worst_case:
             return figures.latency_text(metric.value)
-        return figures.rounded(metric.value, figures.digits_of(metric), decimals)
+        return figures.rounded(metric.value, figures.digits_of(metric))
 
     def rescaled(self, metrics: Sequence[Metric]) -> list[Metric]:
         """In the units that read best: one for all if that will do, or else one for each name."""
