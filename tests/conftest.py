@@ -1,5 +1,4 @@
 import os
-import sys
 import uuid
 
 import hypothesis
@@ -30,11 +29,6 @@ def pytest_collection_modifyitems(config, items):
     config.hook.pytest_deselected(items=left_out)
     kept = [item for item in items if item not in left_out]
     items[:] = sorted(kept, key=lambda item: not item.nodeid.startswith(LONG))
-
-
-def pytest_collectstart():
-    """pygal adds an importer of an old kind, which pytest's own importing trips over."""
-    sys.meta_path[:] = [finder for finder in sys.meta_path if hasattr(finder, "find_spec")]
 
 
 @pytest.hookimpl(wrapper=True)

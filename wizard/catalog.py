@@ -213,7 +213,8 @@ def record_of(header: RunHeader, name: str) -> SuiteRecord:
 def _with_words_of(ours: SuiteRecord, kept: SuiteRecord) -> SuiteRecord:
     """For a run from before suites named their figures. How its figures are judged stays as it was."""
     words = {
-        key: getattr(ours.conventions, key) for key in ("title", "measures", "names", "labels", "phrases")
+        key: getattr(ours.conventions, key)
+        for key in ("title", "measures", "names", "labels", "phrases", "captions", "headline")
     }
     return replace(kept, conventions=replace(kept.conventions, **words))
 

@@ -68,6 +68,7 @@ SUITE = Suite(
     version_bound=True,
     notes=_NOTES,
     conventions=Conventions(
+        headline=["total"],
         title="7-Zip",
         measures="How fast the processor compresses and decompresses with LZMA. It is integer work, and "
         "compression also depends on the memory's latency.",

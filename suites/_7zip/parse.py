@@ -41,7 +41,6 @@ _THREADS_IDLE = FindingKind(
     "7-Zip got {usage:.0f}% of one CPU where it wanted {wanted}%",
     "look for other load, a CPU limit, swapping, or more threads than CPUs",
     "On a run without load, the threads were busy for under 60% of the time",
-    chinese="线程未跑满",
 )
 _UNEQUAL_MEAN = TOTAL_MISMATCH.worded(
     "7-Zip's table gives {printed:.0f} MIPS where its rows give {mean:.0f}",

@@ -34,20 +34,17 @@ _CAUSE = FindingKind(
     "A traced wake-up on CPU {cpu} came {late_us:.0f} us late, and {share:.0%} of that went to {cause}",
     when="`cyclictest.trace_above` stopped the trace",
     severity="note",
-    chinese="延迟的原因",
 )
 _NOT_REACHED = FindingKind(
     "trace-not-stopped",
     "No wake-up came {threshold} us late during the trace (the worst took {worst} us), so no cause is known",
     "lower cyclictest.trace_above, or raise cyclictest.trace_duration",
     severity="note",
-    chinese="跟踪期间未达到阈值",
 )
 _UNREAD = FindingKind(
     "trace-unread",
     "rtla gave no analysis that benchwiz can read",
     "see benchwiz show --log {key}",
-    chinese="无法读取跟踪结果",
 )
 
 

@@ -43,7 +43,6 @@ _NO_PRIVILEGE = FindingKind(
     "no-privilege",
     "cyclictest was refused real-time priority",
     "run it as root, outside a container or cgroup that has no real-time budget",
-    chinese="权限不足",
 )
 _DAMAGED = TRUNCATED.worded("cyclictest's output is incomplete, so figures are missing", "use the whole log")
 _NO_HRTIMERS = FindingKind(
@@ -51,20 +50,17 @@ _NO_HRTIMERS = FindingKind(
     "The kernel has no high-resolution timers, so these figures show its tick and not its latency",
     "enable CONFIG_HIGH_RES_TIMERS",
     effect="excluded",
-    chinese="没有高精度定时器",
 )
 _NOT_REALTIME = FindingKind(
     "not-realtime",
     "The threads had no real-time priority",
     "run cyclictest with -p 80",
-    chinese="未以实时优先级运行",
 )
 _WRONG_CPU = FindingKind(
     "wrong-cpu",
     "No thread was pinned to {cpus}",
     "check the cpuset that it runs in",
     effect="excluded",
-    chinese="运行在错误的 CPU 上",
 )
 
 

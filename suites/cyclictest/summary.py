@@ -22,14 +22,12 @@ _HISTOGRAM_OVERFLOW = FindingKind(
     "histogram-overflow",
     "{name} lies beyond the histogram and is only known to be at least {least:.0f} {unit}",
     "raise cyclictest.histogram",
-    chinese="延迟超出直方图范围",
 )
 _LATENCY_LIMIT = FindingKind(
     "latency-limit",
     "The latency reached {worst:.0f} us with the load {load}, above the limit of {limit} us",
     "isolate CPUs, use PREEMPT_RT, or find the cause with cyclictest.trace_above",
     severity="failure",
-    chinese="延迟超出上限",
 )
 _LIMIT_UNPROVEN = _LATENCY_LIMIT.worded(
     "The limit of {limit} us is unproven, since a measurement was flawed ({flaw})", "run it again"

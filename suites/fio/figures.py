@@ -22,7 +22,6 @@ _IO_ERROR = FindingKind(
     "look at the kernel's messages",
     severity="failure",
     effect="excluded",
-    chinese="读写错误",
 )
 _BY_ERRNO = {
     22: _IO_ERROR.worded(
@@ -42,7 +41,6 @@ _UNLIKE_JOBS = FindingKind(
     "unlike-jobs",
     "fio added up unlike jobs as {job}, so its figures have only the labels that those share",
     "put each in a group of its own with new_group",
-    chinese="不同的作业被合并",
 )
 
 

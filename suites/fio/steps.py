@@ -44,13 +44,11 @@ _NOT_STORAGE = FindingKind(
     "not-storage",
     "fio's file was on {filesystem}, which is memory",
     "set fio.target to a disk's folder",
-    chinese="测到的不是存储设备",
 )
 _PAGE_CACHE = FindingKind(
     "page-cache",
     "fio's file fits in the page cache, so its figures are partly memory's",
     "use direct I/O, or a size of twice the memory",
-    chinese="测到的是页缓存",
 )
 _ZFS_CACHE = _PAGE_CACHE.worded(
     "ZFS before 2.3 answers direct I/O from its cache, which fio's file fits in, so its figures are partly "
@@ -61,13 +59,11 @@ _DEPTH_NOT_REAL = FindingKind(
     "depth-not-real",
     "fio's depth of {depth} never reached the storage, and its latency is mostly queueing: {reason}",
     "use depth 1, libaio with direct I/O, or io_uring",
-    chinese="队列深度未生效",
 )
 _JOBS_OVERLAP = FindingKind(
     "jobs-overlap",
     "fio's {size} has less than a block for each sequential job, so they all went over the same blocks",
     "raise fio.size",
-    chinese="各作业读写了相同的块",
 )
 
 

@@ -66,7 +66,9 @@ SUITE = Suite(
     publishing=PUBLISHING,
     notes=NOTES,
     conventions=Conventions(
+        headline=["null_call", "fork", "main_memory_latency"],
         host_name_length=9,
+        captions=dict.fromkeys(["subset=development", "detail=summary"], "partial lmbench results"),
         title="lmbench",
         measures="What the system's basic operations cost: system calls, processes, context switches, "
         "communication, files and memory.",

@@ -36,7 +36,6 @@ _OPTIMISED_AWAY = FindingKind(
     "optimised-away",
     "The compiler shortened or removed lmbench's arithmetic loops, so those figures are not the processor's",
     "only gcc -O keeps them",
-    chinese="被编译器优化掉",
 )
 
 

@@ -29,7 +29,7 @@ _ERROR = re.compile(
 _FIRST_WRAPPING_MB = 2148  # stream keeps its length in an int
 MOST_ROWS = 100_000
 
-_TOOL_ERROR = FindingKind("tool-error", "lmbench complained: {complaints}", chinese="测试工具报错")
+_TOOL_ERROR = FindingKind("tool-error", "lmbench complained: {complaints}")
 _UNREADABLE = IMPOSSIBLE_VALUE.worded("Left out of lmbench's results: {lines}")
 _WRONG_STREAM_SIZE = IMPOSSIBLE_VALUE.worded(
     "With MB above 2147 lmbench's stream measures the wrong size, so its figures are left out"

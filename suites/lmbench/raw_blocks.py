@@ -35,7 +35,6 @@ IMPOSSIBLE_VALUE = FindingKind(
     "impossible-value",
     "par_mem reported more parallel loads than its {chains} chains allow, so those rows are left out",
     "use a quieter machine and a range well past the caches",
-    chinese="数值不合理",
 )
 
 

@@ -22,7 +22,6 @@ _DAMAGED = FindingKind(
     "damaged",
     "A row of {host} in lmbench's table '{table}' does not fit the columns, so it is left out",
     "import the raw results file instead",
-    chinese="输出已损坏",
 )
 _NO_LATENCIES = INCOMPLETE_RUN.worded(
     "A run of {host} has no memory latencies: lmbench guesses 'Bad mhz?', but the run was stopped early "

@@ -31,24 +31,19 @@ _NEW_FAILURES = FindingKind(
     "those listed in ltp.known_failures leave the exit status alone",
     "A test failed in every attempt",
     severity="failure",
-    chinese="新增的失败",
 )
 _KNOWN_FAILURES = FindingKind(
     "known-failures",
     "{failures}: {names}",
     when="A test of `ltp.known_failures` failed",
     severity="note",
-    chinese="已知的失败",
 )
-_FLAKY_TESTS = FindingKind(
-    "flaky-tests", "{tests} failed, but not on every rerun: {names}", chinese="测试结果时好时坏"
-)
+_FLAKY_TESTS = FindingKind("flaky-tests", "{tests} failed, but not on every rerun: {names}")
 _FIXED_FAILURES = FindingKind(
     "fixed-failures",
     "Tests that are listed as known failures passed: {names}",
     "take them off ltp.known_failures",
     severity="note",
-    chinese="已知的失败现已通过",
 )
 _MISSING_SCENARIO = FindingKind(
     "missing-scenario",
@@ -56,7 +51,6 @@ _MISSING_SCENARIO = FindingKind(
     "check ltp.scenarios",
     "It fails the run only if no test ran",
     severity="failure",
-    chinese="缺少测试集",
 )
 
 

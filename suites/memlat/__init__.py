@@ -44,6 +44,7 @@ SUITE = Suite(
     notes=_NOTES,
     measures_facts=("last_level_total_bytes",),
     conventions=Conventions(
+        headline=["l1_latency", "l2_latency", "memory_latency"],
         title="Memory latency",
         measures="How long one read takes as the data outgrows each cache, and the cache sizes that this "
         "shows.",

@@ -34,14 +34,12 @@ _CURVE_TOO_SHORT = FindingKind(
     "curve-too-short",
     "At {size} the latency is still a cache's",
     "raise memlat.max_size to reach the memory",
-    chinese="测试范围未超出缓存",
 )
 _CACHE_MISMATCH = FindingKind(
     "cache-mismatch",
     "L{level} behaves like {implied}, not the {detected} detected",
     "it may be shared with other cores or guests, or be misreported",
     "A level's implied size is not within a factor of 2 of the detected one",
-    chinese="实测缓存与系统报告不符",
 )
 
 

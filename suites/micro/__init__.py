@@ -44,6 +44,7 @@ SUITE = Suite(
     notes=_NOTES,
     judges_tests=True,
     conventions=Conventions(
+        headline=["getpid", "thread_create", "file_open"],
         title="OS basics",
         measures="What one basic operation of the system costs on one CPU, how late a sleep ends, and "
         "whether a faulty program is contained.",

@@ -38,17 +38,13 @@ _NONLINEAR = FindingKind(
     'The figure for "{name}" is rough, since {flaw}',
     "run it again on a quiet machine, or see the times in its log",
     "A point is off the line by 15% of the longest time, or over half of that time is fixed",
-    chinese="耗时与次数不成线性",
 )
-_WOKE_EARLY = FindingKind(
-    "woke-early", "A sleep of {asked} us ended {early:g} us early, which POSIX forbids", chinese="提前唤醒"
-)
+_WOKE_EARLY = FindingKind("woke-early", "A sleep of {asked} us ended {early:g} us early, which POSIX forbids")
 _FAULT_NOT_CONTAINED = FindingKind(
     "fault-not-contained",
     "The system did not contain {name}: {note}",
     when="The child ran on or hung, or the parent died with it",
     severity="failure",
-    chinese="异常未被隔离",
 )
 
 

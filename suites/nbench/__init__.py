@@ -124,6 +124,7 @@ SUITE = Suite(
     notes=_NOTES,
     untried="This recipe has never run with the real nbench.",
     conventions=Conventions(
+        headline=["memory_index", "integer_index", "float_index"],
         title="nbench",
         measures="The speed of one core in BYTEmark's ten algorithms. An index of 1 is an AMD K6 at 233 MHz.",
         names={

@@ -66,6 +66,7 @@ SUITE = Suite(
     version_bound=True,
     notes=_NOTES,
     conventions=Conventions(
+        headline=["sha256", "aes-128-gcm", "chacha20"],
         title="OpenSSL",
         measures="How much data the processor hashes or encrypts in a second. Small blocks show the cost of "
         "a call, and large ones that of the algorithm.",

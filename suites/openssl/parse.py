@@ -57,7 +57,6 @@ _CALLS_FAILED = FindingKind(
     "use a size and an algorithm that this OpenSSL takes",
     "OpenSSL printed an error while it measured, or measured nothing. Its exit status hides both",
     effect="incomplete",
-    chinese="加密调用失败",
 )
 _CPU_TIME = FindingKind(
     "cpu-time",
@@ -65,7 +64,6 @@ _CPU_TIME = FindingKind(
     "too high",
     "run it with -elapsed",
     effect="excluded",
-    chinese="按 CPU 时间计时",
 )
 _ODD_SIZE = NOT_COMPARABLE.worded("{problem}, so its figures at other sizes are not comparable")
 _WRONG_TOTAL = NOT_COMPARABLE.worded(
@@ -77,13 +75,11 @@ _VERSION_UNKNOWN = FindingKind(
     "their sizes under 8 KiB are not comparable",
     "import it with its version line",
     effect="excluded",
-    chinese="工具版本不明",
 )
 _MASKED = FindingKind(
     "capability-mask",
     "OpenSSL ran with the capability mask {mask}, which can switch the CPU's extensions off",
     "the label mask keeps those figures apart",
-    chinese="CPU 扩展被屏蔽",
 )
 
 

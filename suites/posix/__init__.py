@@ -103,6 +103,7 @@ SUITE = Suite(
     notes=_NOTES + known_table(),
     judges_tests=True,
     conventions=Conventions(
+        headline=["pass_rate"],
         title="Open POSIX Test Suite",
         measures="Whether the kernel and the C library behave as POSIX requires.",
         names={

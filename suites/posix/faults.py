@@ -23,13 +23,11 @@ _KNOWN_FAULTS = FindingKind(
     "from POSIX), which pass_rate_sound leaves out",
     "--details gives each one's reason",
     severity="note",
-    chinese="测试自身的已知问题",
 )
 _SYSTEM_FAULTS = FindingKind(
     "unexplained-failures",
     "{tests} failed for no known fault of the test: {names}",
     "see their logs",
-    chinese="原因不明的失败",
 )
 _BROKEN_FUNCTION = FindingKind(
     "broken-function",
@@ -37,7 +35,6 @@ _BROKEN_FUNCTION = FindingKind(
     "see their logs",
     "Two or more did, `judged_rate` is `sound`, and there is a pass mark",
     severity="failure",
-    chinese="接口的多数测试失败",
 )
 
 

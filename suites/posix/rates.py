@@ -17,20 +17,17 @@ _BUILD_FAILURES = FindingKind(
     "build-failures",
     "{count:,} of the POSIX tests did not build: {names}",
     "see their logs",
-    chinese="部分测试编译失败",
 )
 _MACHINE_CRASHED = FindingKind(
     "machine-crashed",
     "A crash fails the suite at any pass rate",
     "posix.skip can leave out {names}",
     severity="failure",
-    chinese="机器崩溃",
 )
 _BELOW_PASS_MARK = FindingKind(
     "below-pass-mark",
     "{rates}: the mark of {mark:g}% is missed",
     severity="failure",
-    chinese="未达到通过标准",
 )
 _OLD_SUITE_BELOW_MARK = _BELOW_PASS_MARK.worded(
     _BELOW_PASS_MARK.text, "version 1.5.2 has wrong tests, which posix.judged_rate = sound leaves out"
@@ -39,7 +36,6 @@ _UNTESTED_BELOW_MARK = FindingKind(
     "untested-below-mark",
     "{rates}: the rate that is judged meets the mark of {mark:g}%",
     severity="note",
-    chinese="计入未测项后未达到通过标准",
 )
 
 

@@ -29,7 +29,6 @@ _UNIT_UNKNOWN = FindingKind(
     "unit-unknown",
     "ramlat does not print its unit",
     "import the log with its command line",
-    chinese="单位不明",
 )
 
 

@@ -69,6 +69,7 @@ SUITE = Suite(
     "other figure, those of benchwiz's own kernels too, as a variant of STREAM.",
     notes=_NOTES,
     conventions=Conventions(
+        headline=["triad"],
         rests_on={"copy": ("copy_code", "loop")},
         captions=dict.fromkeys(
             ["code=benchwiz-variant", "code=heap-variant"], "unofficial STREAM code ({value})"

@@ -27,7 +27,6 @@ _NO_SCALING = FindingKind(
     "STREAM Triad on {threads} threads is {speedup:.2f}x one thread{place}",
     "either one core saturates the memory or the threads share a core",
     "With no load, several threads give under 1.1 times the rate of one",
-    chinese="多线程没有带来提升",
 )
 _TWIN_TABLES = _NO_SCALING.worded(
     "Two STREAM tables with no thread count agree within 2%",

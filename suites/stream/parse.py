@@ -36,25 +36,21 @@ _THREAD_COUNT = FindingKind(
     "thread-count",
     "STREAM ran {threads} threads where {asked} were asked for",
     "look for an OpenMP or CPU limit",
-    chinese="实际线程数与要求不符",
 )
 _OVERSUBSCRIBED = FindingKind(
     "oversubscribed",
     "{threads} STREAM threads took turns on {cpus} CPUs",
     "use at most one thread for each CPU",
-    chinese="线程数多于 CPU 数",
 )
 _CLOCK_TOO_COARSE = FindingKind(
     "clock-too-coarse",
     "A STREAM kernel took {ticks} clock ticks and {least} are needed",
     "use larger arrays",
-    chinese="计时精度不足",
 )
 _NOT_VALIDATED = FindingKind(
     "not-validated",
     "STREAM's values overflow after {most} iterations, so its validation proves nothing",
     "use fewer",
-    chinese="结果未经校验",
 )
 _VALIDATION_FAILED = FindingKind(
     "validation-failed",
@@ -63,14 +59,12 @@ _VALIDATION_FAILED = FindingKind(
     "stream.c exits with 0 even so",
     severity="failure",
     effect="excluded",
-    chinese="结果校验失败",
 )
 _CUT_RATE = TRUNCATED.worded("STREAM's {name} row may be cut inside its rate, so it is left out")
 _SEVERAL_RATES = FindingKind(
     "several-rates",
     "A {name} row has several rates and no times, so it is not STREAM's own and is left out",
     "write such a table as a CSV",
-    chinese="一行中有多个速率",
 )
 _NO_RATES = TRUNCATED.worded("STREAM's output ends before its {names} rate", TRUNCATED.cure)
 _NO_VALIDATION = TRUNCATED.worded(

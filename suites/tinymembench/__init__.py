@@ -138,6 +138,7 @@ SUITE = Suite(
     notes=_NOTES,
     untried="Its build has never run for real; an installed tinymembench has.",
     conventions=Conventions(
+        headline=["memcpy", "memset"],
         title="tinymembench",
         measures="How fast one core copies and fills memory with various routines, and how much longer than "
         "a hit in L1 a random read takes.",

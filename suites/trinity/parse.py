@@ -39,7 +39,6 @@ _FUZZING_FAILED = FindingKind(
     "trinity: {why}",
     "trinity.seed = {seed} may repeat it",
     severity="failure",
-    chinese="模糊测试未通过",
 )
 _NO_CALLS = _FUZZING_FAILED.worded("trinity: {why}", "try another seed")
 

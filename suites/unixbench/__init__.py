@@ -56,6 +56,7 @@ SUITE = Suite(
     notes=_NOTES,
     untried="This recipe has never run with the real UnixBench.",
     conventions=Conventions(
+        headline=["index"],
         title="UnixBench",
         measures="The whole system's speed at arithmetic, files, pipes, processes and shell scripts. An "
         "index of 10 is a SPARCstation 20-61.",

@@ -38,7 +38,6 @@ _INDEX_MISMATCH = FindingKind(
     "UnixBench's rows give {recomputed}, not {score}",
     "rows are missing, or the log was altered",
     "An imported score differs by over 1% from what its own rows give",
-    chinese="指数与各项结果不符",
 )
 _NO_ROWS = TRUNCATED.worded(
     "UnixBench's run of {copies} copies has no results",
@@ -49,7 +48,6 @@ _LOCALE_MISSING = FindingKind(
     "locale-missing",
     "The locale en_US.utf8 is missing, which makes UnixBench's shell tests faster than in published scores",
     "generate it",
-    chinese="缺少语言环境",
 )
 
 

@@ -88,7 +88,7 @@ def test_the_terminal_shows_a_few_and_details_show_all(tmp_path):
     assert short.count("CONFIG_") == 6 and "And 394 more (kernel configuration 394)" in short
     assert "leads, not causes" in short
     assert text_of(runs, details=True).count("CONFIG_") == 400
-    write_report(runs, tmp_path / "report.md", language="zh")
+    write_report(runs, tmp_path / "report.md", language="zh", details=True)
     assert "另有 85 项，见 JSON 输出" in (tmp_path / "report.md").read_text(encoding="utf-8")
 
 
@@ -107,7 +107,7 @@ def test_anonymous_reports_hide_names_in_the_record(tmp_path, name):
     runs = [recorded_run(tmp_path, "a", RATE, {}), recorded_run(tmp_path, "b", RATE, paths)]
     write_report(runs, tmp_path / name, anonymous=True)
     text = (tmp_path / name).read_text(encoding="utf-8")
-    assert "/home/user/" in text and "/mnt/host-1/" in text
+    assert ("/home/user/" if name.endswith(".json") else "~/") in text and "/mnt/host-1/" in text
     assert not [word for word in ("alice", "lab-seven", "10.1.2.3") if word in text]
     assert name.endswith(".json") or "<b>" not in text
 

@@ -20,11 +20,17 @@ onload = () => document.querySelector("pre").textContent = JSON.stringify([...Ar
     overflow: view.document.documentElement.scrollWidth - view.innerWidth,
     loaded: view.performance.getEntriesByType("resource").length + all("img, script").length,
     text: view.document.body.innerText,
-    charts: all("svg").map(svg => svg.querySelector(".series").getBoundingClientRect().width),
-    smallest: Math.min(...all("svg .axis text").map(text => text.getBoundingClientRect().height)),
-    marks: all("svg .mark text").map(text => text.textContent).filter(Boolean),
-    whiskers: all("svg .ci").length,
-    colours: [...new Set(all("svg .series .line").map(line => view.getComputedStyle(line).stroke))],
+    charts: all("svg").map(svg => Math.max(
+      ...[...svg.querySelectorAll(".series")].map(part => part.getBoundingClientRect().width))),
+    smallest: Math.min(...all("svg text").map(text => text.getBoundingClientRect().height)),
+    cut: all("svg text").filter(text => {
+      const box = text.getBBox();
+      return box.x < 0 || box.x + box.width > text.ownerSVGElement.viewBox.baseVal.width;
+    }).map(text => text.textContent),
+    signs: [...new Set(all("td.better, td.worse").map(td => view.getComputedStyle(td, "::before").content))],
+    marks: all("svg .mark").map(text => text.textContent).filter(Boolean),
+    whiskers: all("svg .whisker").length,
+    colours: [...new Set(all("svg polyline.series").map(line => view.getComputedStyle(line).stroke))],
   };
 }));
 </script>"""
@@ -58,7 +64,7 @@ def chromium(path, *options):
 def test_the_page_refers_to_nothing_outside_itself(page):
     text = page.read_text()
     assert not re.search(r"https?:|<script|<img|@import|url\(", text)
-    assert text.count("<svg") >= 9
+    assert text.count("<svg") >= 6
 
 
 @pytest.mark.real
@@ -69,6 +75,8 @@ def test_on_a_phone_and_on_a_desktop(page):
     for seen in json.loads(unescape(re.search("<pre>(.*?)</pre>", dom, re.DOTALL)[1])):
         assert seen["overflow"] <= 0
         assert seen["loaded"] == 0
+        assert seen["cut"] == []
+        assert len(seen["signs"]) >= 2
         assert MARKUP in seen["text"]
         assert min(seen["charts"]) > 20
         assert seen["smallest"] >= 8

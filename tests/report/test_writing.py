@@ -6,7 +6,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-import tomli
 from markdown_it import MarkdownIt
 
 from tests.support import sample_logs as logs
@@ -34,23 +33,20 @@ def written(tmp_path):
 
 def test_markdown_has_all_that_a_published_report_needs(written):
     text = written(".md", full_run("stock"), full_run("tuned", 1.1))
-    assert re.findall("(?m)^## (.*)", text)[:6] == [
-        "Environment",
-        "Comparison",
-        *(f"{part}: stock" for part in ("Results", "Findings", "Method", "Replay")),
+    assert re.findall("(?m)^## (.*)", text) == [
+        *("Summary", "Systems", "STREAM", "Memory latency", "cyclictest", "Linux Test Project"),
+        *("Findings", "Method"),
     ]
     for wanted in ("6.6.1", "7300 ±2.5%", "1.10x better", "newly failing", "./stream 4000000", "+int x;"):
         assert wanted in text
-    assert "as a variant of STREAM" in text
-    answers = next(token.content for token in MARKDOWN.parse(text) if token.info == "toml")
-    assert tomli.loads(answers)["stream"] == {"array_size": 4_000_000}
+    assert text.count("./stream 4000000") == text.count("7300 ±2.5%") == 1
+    assert "--set stream.array_size=4000000" in text
 
 
 def test_a_report_says_why_it_has_no_comparison(written):
     text = written(".md", made_run([metric("a", 1)], "one"), made_run([metric("b", 1, suite="fio")], "two"))
-    section = text.split("## Comparison")[1].split("## ")[0]
-    for wanted in ("no result in common", "one: stream", "two: fio"):
-        assert wanted in section
+    for wanted in ("no result in common", "In one: a is 1 MB/s", "In two: b is 1 MB/s"):
+        assert wanted in text
 
 
 def test_failed_and_skipped_steps_name_their_variant_load_and_repeat(written):
@@ -72,12 +68,11 @@ def test_the_caption_of_stream_is_in_words(written):
 def test_chinese(written):
     text = written(".md", full_run("stock"), full_run("tuned", 1.1), language="zh")
     for wanted in (
-        "## 测试环境",
+        "## 测试执行过程",
         "越高越好",
         "几何平均",
         "新增失败",
         "CPU 负载",
-        "STREAM 的变体",
     ):
         assert wanted in text
 
@@ -100,8 +95,9 @@ def test_users_text_stays_text_in_markdown(written, text):
     def shape(text):
         tokens = MARKDOWN.parse(written(".md", named(text)))
         inline = [child for token in tokens for child in token.children or ()]
-        assert {child.type for child in inline} == {"text"}
-        return [token.type for token in tokens], sum(text in child.content for child in inline)
+        assert {child.type for child in inline} <= {"text", "image", "strong_open", "strong_close"}
+        inline = [part for child in inline for part in child.children or [child]]
+        return [each.type for each in (*tokens, *inline)], sum(text in child.content for child in inline)
 
     assert shape(text) == shape("plain-words")
 
@@ -168,7 +164,7 @@ def test_anonymising_keeps_what_only_looks_like_a_name_or_an_address(written):
 
 def test_runs_with_nothing_in_common_still_make_a_report(written):
     runs = [made_run([metric("a", 1)], "one"), made_run(label="none")]
-    assert "## Results" in written(".md", *runs)
+    assert "## STREAM" in written(".md", *runs)
     with pytest.raises(BadInput, match="do not vary"):
         written(".md", *runs, by="load")
 

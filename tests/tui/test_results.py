@@ -28,15 +28,21 @@ def test_runs_are_picked_compared_and_reported(launch, user):
     assert "[B] 1 before" in console.text
     turn(console, "c", "1.50x")
     turn(console, "w", "Anonymous")
-    console.press(f"{DOWN} out.txt{ENTER}", until="End the name in")
-    console.press(f"out.md{ENTER}{ENTER}", until="Wrote")
-    assert "1.50x" in (user.home / "out.md").read_text()
+    console.press(ENTER, until="Before you publish")
+    assert "1.50x" in (user.home / "report-before-vs-after-en.html").read_text()
+    console.press(ESCAPE, until="1.50x")
+    turn(console, "w", "Anonymous")
+    console.press(f" Mine{ENTER}{DOWN * 3} out.md{ENTER}{ENTER}", until="Before you publish")
+    assert (user.home / "out.md").read_text().startswith("# Mine")
+    assert not (user.home / "out.html").exists()
 
     user.file("precious", "out.md")
-    console.press(f"w{DOWN} out.md{ENTER}{ENTER}", until="Replace out.md?")
-    console.press(f"n{DOWN}", until="> Language")
+    console.press(ESCAPE, until="1.50x")
+    turn(console, "w", "Mine")
+    console.press(ENTER, until="Replace out.md?")
+    console.press(f"n{DOWN * 3}", until="> File")
     assert (user.home / "out.md").read_text() == "precious"
-    console.press(f"k out.md/x.md{ENTER}{ENTER}", until="cannot")
+    console.press(f" out.md/x.md{ENTER}{ENTER}", until="cannot")
     console.press(f"{ESCAPE}{ESCAPE}{ENTER}", until="Results")
     assert "1500" in console.text
 

@@ -54,11 +54,8 @@ _SWAP_UNSEEN = FindingKind(
     "never be called while the program is timed",
     "count its calls, or try a version of it that is slow on purpose",
     "The sides differ in a `preload` or in `objects`, and no row differs significantly by over 5%",
-    chinese="替换的函数未见效果",
 )
-_RUN_FINDINGS = FindingKind(
-    "run-findings", "{run} has findings of its own: {codes}", chinese="该次运行本身有问题"
-)
+_RUN_FINDINGS = FindingKind("run-findings", "{run} has findings of its own: {codes}")
 
 
 @frozen

@@ -18,7 +18,6 @@ _REGRESSION = FindingKind(
     "{figure} is {share:.1%} worse in {side}",
     when="With `--fail-on-regression`",
     severity="failure",
-    chinese="性能或功能回退",
 )
 _REGRESSION_FROM_ZERO = _REGRESSION.worded("{figure} went from 0 to {value} in {side}")
 _TEST_REGRESSION = _REGRESSION.worded("{test} went from {before} to {after} in {side}")
@@ -28,7 +27,6 @@ _UNJUDGED = FindingKind(
     when="With `--fail-on-regression`, a figure of the baseline is missing, incomplete or not comparable. "
     "`--allow-unjudged` makes it a warning",
     severity="failure",
-    chinese="无法判定是否回退",
 )
 _INVALID = _UNJUDGED.worded("{figure} is no longer valid ({reason}) in {side}")
 _UNLIKE = _UNJUDGED.worded("{figure} is not comparable ({reason}) in {side}")
@@ -50,7 +48,6 @@ _DOUBTFUL = FindingKind(
     "about {repeats} on each side would settle it",
     "With `--fail-on-regression`, a figure is past the threshold but the test does not confirm it",
     severity="note",
-    chinese="差异可能来自噪声",
 )
 _SCATTERED = _DOUBTFUL.worded(_DOUBTFUL.text, "its samples as a whole are no worse")
 _DOUBTFUL_FROM_ZERO = _DOUBTFUL.worded("{figure} went from 0 to {value} in {side}, which noise can explain")
@@ -60,7 +57,6 @@ _DISTURBED = FindingKind(
     "measure it again on a quiet machine",
     "With `--fail-on-regression`, that figure is past the threshold",
     severity="note",
-    chinese="该项数据受到干扰",
 )
 
 

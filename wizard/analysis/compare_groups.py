@@ -31,14 +31,12 @@ _POOLED_RUNS = FindingKind(
     "{side} is {runs}, each giving one sample: {numbers}",
     when="A side is named as `LABEL:all` or `LABEL:N`",
     severity="note",
-    chinese="多次运行合为一方",
 )
 _UNFINISHED_RUNS = _POOLED_RUNS.worded("{side} leaves out what has not reached its end: {numbers}")
 _MIXED_RUNS = FindingKind(
     "mixed-runs",
     "The runs of {side} differ among themselves in {topics}",
     "see whether their level changed with `benchwiz history`",
-    chinese="合并的各次运行配置不同",
 )
 _UNLIKE_RUNS = NOT_COMPARABLE.worded(
     "{side} leaves out {runs} unlike its newest, since {reason}",

@@ -18,7 +18,6 @@ _ASSUMED = FindingKind(
     "{run} does not state {label} for {suite}, so it is taken as {value}, the only value on the other side",
     when="A comparison with an import",
     severity="note",
-    chinese="标签未注明，已按对方取值",
 )
 _UNSTATED = FindingKind(
     "label-unstated",
@@ -27,14 +26,12 @@ _UNSTATED = FindingKind(
     "number the logs with `benchwiz import {files} --list`, then state it with "
     "`benchwiz import {files} --tag N:{label}={example}`",
     "A comparison with an import, where more than one pairing is possible",
-    chinese="标签未注明，无法配对",
 )
 _OTHER_COUNTS = FindingKind(
     "counts-differ",
     "No {suite} figure has the same {label} on both sides ({counts}), so none gets a ratio",
     "measure with the same count, or with several in one run and compare it with `--by {label}`",
     "One side has one thread and the other several, or a count is not all of its machine's CPUs",
-    chinese="线程数或副本数不同，无法配对",
 )
 _OTHER_IMPORTED_COUNTS = _OTHER_COUNTS.worded(
     _OTHER_COUNTS.text,

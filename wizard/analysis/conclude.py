@@ -29,7 +29,6 @@ _FAILED_TESTS = FindingKind(
     "see the logs",
     "A test failed, broke, hung or crashed, and its suite has no rule of its own",
     severity="failure",
-    chinese="测试未通过",
 )
 
 

@@ -26,7 +26,6 @@ _TOO_FEW_RUNS = FindingKind(
     "too-few-runs",
     "No change was sought in {figures} with fewer than {least} sound runs",
     when="`benchwiz history` needs three runs on each side of a change",
-    chinese="运行次数太少",
 )
 _KEPT_APART = NOT_COMPARABLE.worded(
     "Values of {figures} are kept apart from the newest, since {reason}", when="In `benchwiz history`"
@@ -35,7 +34,6 @@ _NO_LONGER_MEASURED = FindingKind(
     "not-in-newest-run",
     "The newest run lacks {figures}, last measured in run {run}",
     when="In `benchwiz history`",
-    chinese="最近一次运行缺少该项数据",
 )
 _SEVERAL_MACHINES = FindingKind(
     "unlike-machines",
@@ -43,14 +41,12 @@ _SEVERAL_MACHINES = FindingKind(
     "noise or a change",
     "give each its own label",
     "In `benchwiz history`",
-    chinese="运行来自不同的机器",
 )
 _DISTURBED_COUNTED = FindingKind(
     "disturbed-counted",
     "Disturbed values of {runs} are counted, so a change may be the disturbance's",
     when="With `benchwiz history --with-disturbed`",
     severity="note",
-    chinese="已计入受干扰的数据",
 )
 
 # step: confirmed. departure: in the last one or two runs, too few to confirm. drift: with no clear step.

@@ -15,7 +15,6 @@ _UNREADABLE_RUN = FindingKind(
     "unreadable-run",
     "Run {run} is left out, since it cannot be read: {cause}",
     when="Among the runs that a label or a pattern names",
-    chinese="无法读取该次运行",
 )
 UNNAMED_UNREADABLE_RUN = _UNREADABLE_RUN.worded("A run is left out, since it cannot be read")
 

@@ -15,7 +15,6 @@ _SEVERAL_RUNS = FindingKind(
     "{count} runs have the label {label}, and only the newest is used: {newest}",
     "name an older one by its number ({older})",
     severity="note",
-    chinese="多次运行使用同一标签",
 )
 _NEWEST_RUNS = _SEVERAL_RUNS.worded(
     "{label} is named {times} times, so its newest runs are used, the oldest first: {runs}"
@@ -25,7 +24,6 @@ _NAMED_TWICE = FindingKind(
     "Run {run} is named more than once, so it is set against itself",
     "benchwiz runs lists the others",
     severity="note",
-    chinese="同一次运行被多次指定",
 )
 _STILL_GOING = INCOMPLETE_RUN.worded("Run {run} is still going, so it has only a part of its results")
 _NOTHING_YET = INCOMPLETE_RUN.worded("Run {run} is still going, and has no results yet")

@@ -20,7 +20,6 @@ _MEASURED_AGAIN = FindingKind(
     "the results",
     when="After `rerun --failed`, `--disturbed` or `--step`, or `resume --retry`",
     severity="note",
-    chinese="部分步骤已重新测量",
 )
 _ONE_MEASURED_AGAIN = _MEASURED_AGAIN.worded(
     "1 step was measured again, and only its attempt {attempt} counts, which can flatter the results"
@@ -30,7 +29,6 @@ _REPEATS_ADDED = FindingKind(
     "The repeats were raised from {first} to {now} after results had been seen",
     when="After `rerun --add-repeats`. Adding them until a difference shows can make one out of noise",
     severity="note",
-    chinese="事后追加了重复次数",
 )
 
 

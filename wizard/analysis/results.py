@@ -18,7 +18,6 @@ _SUSPECTED_CRASH = FindingKind(
     "suspected-crash",
     "The machine went down during {suite} {key}",
     "it is not run again unless you resume with --retry",
-    chinese="疑似导致机器崩溃",
 )
 
 

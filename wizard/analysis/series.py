@@ -31,7 +31,6 @@ _LEFT_OUT = FindingKind(
     "values-left-out",
     "Values of {runs} ({numbers}) do not count, since {why}",
     when="In `benchwiz history`, or where several runs are one side of a comparison",
-    chinese="部分数据未计入",
 )
 _DISTURBED_LEFT_OUT = _LEFT_OUT.worded(
     _LEFT_OUT.text, "`--with-disturbed` counts them", "In `benchwiz history`"

@@ -9,6 +9,7 @@ from wizard.analysis.compare_document import comparison_document, gate_document
 from wizard.analysis.compare_gate import run_gate
 from wizard.analysis.compare_groups import load_sides
 from wizard.cli.output import print_json, say_lines, text_width
+from wizard.cli.table_options import add_runs, add_table_options
 from wizard.model.errors import EXIT_DONE, EXIT_FAILED, BadInput
 from wizard.model.kinds import Number
 from wizard.report.comparison import comparison_lines
@@ -17,38 +18,8 @@ from wizard.values import replace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "runs",
-        metavar="RUN",
-        nargs="+",
-        help="a folder, id, number, label or last; LABEL:N pools the last N runs with a label, LABEL:all all",
-    )
-    parser.add_argument(
-        "--by",
-        metavar="LABEL",
-        help="compare within each run: by variant, load, threads, log or another label",
-    )
-    parser.add_argument("--baseline", metavar="NAME", help="the side to divide by (default: the first)")
-    parser.add_argument(
-        "--only",
-        metavar="NAME",
-        action="append",
-        default=[],
-        help="only this suite, result or suite.result; * is a wildcard; repeatable",
-    )
-    parser.add_argument(
-        "--details",
-        action="store_true",
-        help="every figure, also those that only one side has, and every difference between the systems",
-    )
-    parser.add_argument(
-        "--ratios",
-        action="store_true",
-        help="plain ratios, value over baseline, in place of better and worse",
-    )
-    parser.add_argument(
-        "--across-versions", action="store_true", help="compare figures although the tool's version differs"
-    )
+    add_runs(parser)
+    add_table_options(parser)
     parser.add_argument(
         "--fail-on-regression",
         metavar="PERCENT",

@@ -23,7 +23,6 @@ _NOT_UNDERSTOOD = FindingKind(
     '{file}: {lines} like results gave no figure, such as line {line}, "{text}"',
     "import --list shows them, and a CSV can add their figures",
     "A line has a rate, a score or a row of figures, and no parser made anything of it",
-    chinese="有疑似结果的行未能识别",
 )
 
 

@@ -25,7 +25,6 @@ _DISTURBED = FindingKind(
     "reported-disturbance",
     'sbc-bench says of its own run: "{words}"',
     "take its figures as too low",
-    chinese="报告自述测试受到干扰",
 )
 
 

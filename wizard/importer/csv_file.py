@@ -42,16 +42,12 @@ _TOTAL_ROW = FindingKind(
     "{file}: Line {line}, {name}, is left out as a total",
     "a unit would keep it",
     severity="note",
-    chinese="合计行已略去",
 )
-_MISSING_VALUE = FindingKind(
-    "missing-value", "{file}: Rows with no value are left out: line {lines}", chinese="缺少数值"
-)
+_MISSING_VALUE = FindingKind("missing-value", "{file}: Rows with no value are left out: line {lines}")
 _NO_DIRECTION = FindingKind(
     "no-direction",
     "{file}: The unit {unit!r} does not tell whether higher or lower is better",
     "add a column called better",
-    chinese="无法判断越高还是越低越好",
 )
 
 

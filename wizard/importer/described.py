@@ -56,7 +56,6 @@ _SEVERAL_MACHINES = FindingKind(
     "The logs disagree on the machine's {facts}, so that is left unknown",
     "choose one machine's logs with --only, or use --split",
     severity="note",
-    chinese="日志来自多台机器",
 )
 
 

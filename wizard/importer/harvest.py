@@ -34,14 +34,12 @@ _REPEATED_LOG = FindingKind(
     "{file} repeats a log with the very same results",
     "only {most} copies are kept",
     severity="note",
-    chinese="日志重复",
 )
 _FROM_DIFF = FindingKind(
     "from-diff",
     "{file} holds a diff, whose two sides are read as separate logs",
     "what it does not show is missing from both",
     severity="note",
-    chinese="结果来自差异对比",
 )
 
 

@@ -31,7 +31,6 @@ DAMAGED_LOG = FindingKind(
     "damaged-log",
     "Lines with a number that is cut or touches bytes that are not UTF-8 are left out ({count})",
     "check the serial line, or save the file as UTF-8",
-    chinese="日志已损坏",
 )
 
 _Traced = tuple[Parsed, "int | None"]  # with the number of its line

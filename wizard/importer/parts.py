@@ -27,14 +27,12 @@ _TAKEN_AS_REPEATS = FindingKind(
     "Three in four of the figures that a log gives more than once agree within 10%, and among fewer than "
     "twenty none differs by half",
     severity="note",
-    chinese="已按重复测量合并",
 )
 KEPT_APART = FindingKind(
     "kept-apart",
     "Lines {first} to {last} give {name} as both {low:g} and {high:g} with nothing to tell them apart, so "
     "they are kept as separate logs, in order",
     "name them with --name, or pool them with --repeats",
-    chinese="同名结果已分开",
 )
 
 

@@ -133,7 +133,7 @@ class Progress:
         self._above = step.id
         if self.is_still and step.expected_seconds > _TICK_SECONDS:
             ends = time.strftime("%H:%M:%S", time.localtime(time.time() + step.expected_seconds))
-            self._say(f"    Keeping still until about {ends}")
+            self._say(f"    Silent until about {ends}, so as not to disturb it")
 
     def _finished(self, result: Result) -> None:
         lead = "    " if result.id == self._above else f"    {self._name(result)}: "

@@ -36,3 +36,4 @@ class Conventions:
     names: Mapping[str, str] = field(default_factory=dict)
     # Words for its own labels, by "label=value" or else by "label". {value} is filled in.
     labels: Mapping[str, str] = field(default_factory=dict)
+    headline: Sequence[str] = ()  # up to three metrics for a report's summary; by default, the first scores

@@ -1,4 +1,7 @@
-"""What a step keeps in `Result.diagnostics`, under the keys "counters" and "timeline"."""
+"""What a step keeps in `Result.diagnostics`, under the keys "counters" and "timeline".
+
+Under "loads" it keeps, for each load that was on, the lists "tool" (name and version) and "commands".
+"""
 
 from __future__ import annotations
 

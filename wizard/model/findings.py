@@ -80,7 +80,6 @@ TRUNCATED = FindingKind(
     "{tool}'s output ends before {end}",
     "run it again",
     effect="incomplete",
-    chinese="输出不完整",
 )
 CUT_SHORT = FindingKind(
     "cut-short",
@@ -88,32 +87,24 @@ CUT_SHORT = FindingKind(
     "run it again",
     "There are too few samples for the length asked. The figures hold for the part that ran, and are kept",
     effect="excluded",
-    chinese="测试提前结束",
 )
 ARRAY_TOO_SMALL = FindingKind(
     "array-too-small",
     "{tool}'s {size} is under four times the {cache} of last-level cache, so its figures are partly "
     "the cache's",
     "{advice}",
-    chinese="数组太小",
 )
-NOT_COMPARABLE = FindingKind(
-    "not-comparable", "Not comparable: {reason}", effect="excluded", chinese="不可比较"
-)
-NO_RESULTS = FindingKind("no-results", "The {suite} log {where} holds no result", chinese="没有结果")
-INCOMPLETE_RUN = FindingKind(
-    "incomplete-run", "The status of {run} is {status}, so results may be missing", chinese="运行未完成"
-)
+NOT_COMPARABLE = FindingKind("not-comparable", "Not comparable: {reason}", effect="excluded")
+NO_RESULTS = FindingKind("no-results", "The {suite} log {where} holds no result")
+INCOMPLETE_RUN = FindingKind("incomplete-run", "The status of {run} is {status}, so results may be missing")
 PARTIAL_INDEX = FindingKind(
     "partial-index",
     "{tool}'s score {score} covers only some of its tests",
     "never compare it with a full score",
-    chinese="指数只含部分测试",
 )
 PARTIAL_LIST = FindingKind(
     "partial-list",
     "The log names only tests that did not pass and has no totals, so it gives no pass rate",
-    chinese="测试列表不完整",
 )
 TOTAL_MISMATCH = FindingKind(
     "total-mismatch",
@@ -121,19 +112,16 @@ TOTAL_MISMATCH = FindingKind(
     "rows are missing, or the totals are another run's",
     "A total in a log disagrees with its rows",
     effect="excluded",
-    chinese="合计与各行不符",
 )
 UNSTABLE = FindingKind(
     "unstable",
     "{figure} varied by {spread:.1%} over {count} repeats",
     "add repeats, pin the CPUs or set the performance governor",
     "Over three or more repeats, a score's standard deviation is above 5% of its mean",
-    chinese="多次结果不稳定",
 )
 INTERNAL_ERROR = FindingKind(
     "internal-error",
     "A suite has a fault: {error}",
     "please report it to the suite's author",
     severity="failure",
-    chinese="测试套件内部错误",
 )

@@ -38,7 +38,6 @@ _LABEL_RENAMED = FindingKind(
     "so it is shown as own_{label}",
     "give it another name",
     severity="note",
-    chinese="标签已改名",
 )
 
 

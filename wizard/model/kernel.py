@@ -27,7 +27,6 @@ _KERNEL_MESSAGE = FindingKind(
     "A warning or worse, or during a measurement a crashed process or throttling. Firewall lines and the "
     "diaries of programs such as systemd do not count",
     effect="disturbed",
-    chinese="内核报告了异常",
 )
 _KERNEL_MESSAGES = _KERNEL_MESSAGE.worded(
     'The kernel logged "{message}" and {more} more', _KERNEL_MESSAGE.cure

@@ -24,7 +24,6 @@ _ONE_CORE = FindingKind(
     "The cores differ, and measurements on a single one ran on {core}",
     when="It is the fastest that `pin` and the cpuset allow",
     severity="note",
-    chinese="单核测试所用的核心",
 )
 
 

@@ -13,7 +13,6 @@ _CLOCK_DISAGREES = FindingKind(
     "The clock measures {measured:.0f} MHz, not the {stated:.0f} MHz that is {source}",
     "look at the governor, the cooling and the firmware before you quote figures for that clock",
     "They are over 5% apart. An x86 CPU may boost above what it advertises",
-    chinese="实测频率与标称不符",
 )
 
 

@@ -29,7 +29,6 @@ _NAMED_PROGRAMS = FindingKind(
     "These answers came from a file, and running them executes or loads what it names: {programs}",
     when="A profile or a run names a compiler, a flag, a variable, a library, a source or a patch",
     severity="note",
-    chinese="答案文件指定了要执行的程序",
 )
 
 

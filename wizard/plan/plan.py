@@ -32,7 +32,6 @@ _VARIANTS_UNUSED = FindingKind(
     "variants-unused",
     "{suite} uses the installed program, so the variants do not apply to it",
     "choose a source that is built",
-    chinese="构建变体未生效",
 )
 
 

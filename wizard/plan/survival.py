@@ -15,13 +15,11 @@ _ENDS_AT_LOGOUT = FindingKind(
     "ends-at-logout",
     "This system ends a user's processes at logout (KillUserProcesses), so a hang-up would stop the run",
     "use loginctl enable-linger, and start with: systemd-run --user --scope benchwiz",
-    chinese="退出登录会终止运行",
 )
 _VOLATILE_RUN_FOLDER = FindingKind(
     "volatile-run-folder",
     "The run folder is on {filesystem}, so a reboot loses the results",
     "use --out to keep it on a disk",
-    chinese="结果目录重启后会丢失",
 )
 
 

@@ -38,7 +38,7 @@ WAITED_FOR = (
 # The screens compile these while the user reads, in this order: see wizard/tui/late_compile.py.
 # The rest, such as hundreds of lexers, is never loaded.
 WANTED_LATER = (
-    r"(jinja2|markupsafe|importlib_metadata|zipp)/|pygal/(?!test/)",
+    r"(jinja2|markupsafe|importlib_metadata|zipp)/",
     r"rich/(?!_unicode_data/)|typing_extensions",
     r"textual/(?!demo/|widgets/)",
     r"wizard/|tomlkit/|plumbum/",

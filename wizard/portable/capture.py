@@ -33,30 +33,24 @@ _DAMAGED_HEADER = FindingKind(
     "damaged-header",
     "The capture lacks the bundle's header, so the board and answers are unknown",
     _CURE,
-    chinese="记录的头部已损坏",
 )
 _CHANGED_SUITE = FindingKind(
     "changed-suite",
     "The suite {suite} here is not the one that the bundle was made from, and it has read the output",
     "put it back as it was, and import again",
-    chinese="测试套件已改变",
 )
-_STOPPED = FindingKind(
-    "stopped", "run.sh was stopped, so only its finished steps have results", chinese="运行被中止"
-)
+_STOPPED = FindingKind("stopped", "run.sh was stopped, so only its finished steps have results")
 _DAMAGED_STEP = FindingKind(
     "damaged-step",
     "Line noise damaged the output of {steps}, so it was not read",
     _CURE,
     severity="failure",
-    chinese="步骤的输出已损坏",
 )
 _MISSING_STEP = FindingKind(
     "missing-step",
     "The capture lacks the output of {steps}",
     _CURE,
     severity="failure",
-    chinese="缺少步骤的输出",
 )
 _CUT_CAPTURE = replace(TRUNCATED, text="The capture ends during {steps}", cure=_CURE, severity="failure")
 

@@ -34,15 +34,12 @@ from wizard.values import frozen, replace
 
 MOST_STEPS = 10_000
 
-_LEFT_OUT = FindingKind(
-    "left-out", "The bundle leaves out {what}: {why}", when="Its suite skips a step", chinese="未打包的内容"
-)
+_LEFT_OUT = FindingKind("left-out", "The bundle leaves out {what}: {why}", when="Its suite skips a step")
 _FITTED = FindingKind(
     "budget-fitted",
     "For a budget of {budget}, {key} is {value} instead of {usual}: {effect}",
     when="A bundle was made with `budget`",
     severity="note",
-    chinese="已按时间预算调整",
 )
 _NO_LOADS = _LEFT_OUT.worded("The bundle leaves out the loads {names}: it measures an idle board only")
 _NO_TUNING = _LEFT_OUT.worded(
@@ -78,7 +75,6 @@ _SAFE_DEFAULTS = FindingKind(
     "safe-defaults",
     "Nothing is known of the board's {facts}, so suggested sizes are safe defaults",
     "give bundle --facts, --sysroot or machine.* answers to fit them",
-    chinese="使用了保守的默认值",
 )
 
 

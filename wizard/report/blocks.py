@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Union
 
 from wizard.model.results import Table
-from wizard.values import frozen
+from wizard.values import field, frozen
 
 
 @frozen
@@ -56,11 +56,12 @@ class Histograms:
     unit: str
     series: Mapping[str, Sequence[tuple[float, int]]]  # counts in order of bucket start
     overflow: Mapping[str, tuple[float, int]]  # by series: the limit, and the count at or past it
+    maxima: Mapping[str, float] = field(default_factory=dict)  # by series, where they are known
 
 
 @frozen
 class Bars:
-    """A picture of what a table beside it says, so only HTML draws it."""
+    """A picture of what a table beside it says, so a terminal leaves it out."""
 
     title: str
     unit: str
@@ -79,6 +80,36 @@ class Bars:
 
 
 @frozen
+class Gain:
+    name: str
+    gain: float  # above 1 is better
+    text: str  # as the table has it
+    is_significant: bool
+
+
+@frozen
+class Gains:
+    """How much better or worse than the baseline each figure is. A terminal leaves it out."""
+
+    title: str
+    rows: Sequence[Gain]
+
+
+@frozen
+class Stressed:
+    """A table whose cells a written report sets in bold."""
+
+    table: Table
+
+
+@frozen
+class Quote:
+    """The author's own words. An empty line parts its paragraphs."""
+
+    text: str
+
+
+@frozen
 class Drawing:
     """A chart that is already drawn, for HTML alone. All text in `svg` is escaped."""
 
@@ -88,10 +119,12 @@ class Drawing:
 
 @frozen
 class Folded:
-    """Tables that few readers want. HTML shows them on a click."""
+    """What few readers want. A written report shows it on a click."""
 
     title: str
-    tables: Sequence[Table]
+    tables: Sequence[Table | Code]
 
 
-Block = Union[Heading, Paragraph, LogPath, Items, Code, Table, Curves, Histograms, Bars, Drawing, Folded]
+Chart = Union[Curves, Histograms, Bars, Gains]
+CHARTS = (Curves, Histograms, Bars, Gains)
+Block = Union[Heading, Paragraph, LogPath, Items, Code, Table, Chart, Stressed, Quote, Drawing, Folded]

@@ -1,123 +1,115 @@
-"""Draws plots as inline SVG, with pygal. The page's own stylesheet colours them."""
+"""Draws a chart as SVG, the same for a web page and for a file beside Markdown."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
-from xml.etree import ElementTree
 
-import pygal
-from pygal.style import Style as ChartStyle
-
-from wizard.report.blocks import Bars, Curves, Histograms
+from wizard.report.bar_charts import draw_bars, draw_gains
+from wizard.report.blocks import Bars, Chart, Curves, Gains, Histograms
 from wizard.report.scales import Scale
-from wizard.report.terminal_plots import histogram_scale
-from wizard.report.terminal_text import one_line
+from wizard.report.style import Style
+from wizard.report.svg import FAINT, INK, LINE, MARGIN, RULE, WIDTH, Sheet, colour
 
-# Narrow, so that its text can still be read when a phone shrinks it.
-_WIDTH = 440
-_HEIGHT = 280
-_LONGEST_LABEL = 26
-_UNWANTED = ("defs", "desc", "script", "title")
+_LEFT, _RIGHT = 48, WIDTH - 2 * MARGIN
+_HEIGHT = 170
+_DASHED = "4 3"
 
 
-def _chart(kind: Any, **options: Any) -> Any:
-    style = ChartStyle(label_font_size=12, major_label_font_size=12)
-    options.setdefault("height", _HEIGHT)
-    return kind(
-        width=_WIDTH, js=[], css=[], style=style, show_legend=False, margin=12, truncate_label=-1, **options
-    )
+def chart_svg(chart: Chart, style: Style, *, is_file: bool = False) -> str:
+    sheet = Sheet()
+    sheet.paragraph(chart.title, bold=True)
+    if isinstance(chart, Gains):
+        draw_gains(sheet, chart, style)
+    else:
+        if len(chart.series) > 1:
+            sheet.legend(chart.series)
+        if isinstance(chart, Bars):
+            draw_bars(sheet, chart, style)
+        elif isinstance(chart, Curves):
+            _draw_curves(sheet, chart, style)
+        else:
+            _draw_histograms(sheet, chart, style)
+    return sheet.svg(chart.title, is_file=is_file)
 
 
-def _ticks(scale: Scale, most: int) -> list[dict[str, Any]]:
-    return [{"value": scale.place(tick), "label": scale.show(tick)} for tick in scale.ticks(most)]
+class _Axes:
+    """Draws them, and then places points between them."""
+
+    def __init__(self, sheet: Sheet, across: Scale, up: Scale, least_tick: float = -math.inf) -> None:
+        self._across, self._up = across, up
+        self.top = sheet.y + LINE + 4
+        self.bottom = self.top + _HEIGHT
+        for tick in (tick for tick in up.ticks(7) if tick >= least_tick):
+            sheet.line(_LEFT, self.y(tick), _RIGHT, self.y(tick), RULE)
+            sheet.text(_LEFT - 5, self.y(tick) + 4, up.show(tick), FAINT, text_anchor="end")
+        sheet.line(_LEFT, self.bottom, _RIGHT, self.bottom, FAINT)
+        for tick in across.ticks(7):
+            sheet.line(self.x(tick), self.bottom, self.x(tick), self.bottom + 4, FAINT)
+            sheet.text(self.x(tick), self.bottom + 16, across.show(tick), FAINT, text_anchor="middle")
+        sheet.y = self.bottom + 22
+
+    def x(self, value: float) -> float:
+        return _LEFT + (_RIGHT - _LEFT) * self._across.place(value)
+
+    def y(self, value: float) -> float:
+        return self.bottom - _HEIGHT * self._up.place(value)
 
 
-def _unit_square(across: Scale, up: Scale, **options: Any) -> Any:
-    """pygal has no logarithmic x axis, so points are placed by our own scales."""
-    chart = _chart(pygal.XY, xrange=(0, 1), range=(0, 1.06), show_x_guides=False, **options)
-    chart.x_labels, chart.y_labels = _ticks(across, 7), _ticks(up, 7)
-    return chart
-
-
-def curves_svg(plot: Curves) -> str:
+def _draw_curves(sheet: Sheet, plot: Curves, style: Style) -> None:
     points = [point for line in plot.series.values() for point in line]
     across = Scale.of((x for x, _ in points), sizes=plot.axis == "size")
-    up = Scale.of((y for _, y in points), from_zero=True)
-    chart = _unit_square(across, up, margin_top=24, dots_size=2.2, print_labels=True)
-    for line in plot.series.values():
-        chart.add("", [(across.place(x), up.place(y)) for x, y in line])
-    for size, name in plot.marks:
-        chart.add(
-            "",
-            [(across.place(size), 0), {"value": (across.place(size), 1.06), "label": name}],
-            dots_size=0.01,
-        )
-    return _inline(chart, marks_from=len(plot.series))
+    axes = _Axes(sheet, across, Scale.of((y for _, y in points), from_zero=True))
+    for place, name in plot.marks:
+        sheet.line(axes.x(place), axes.top, axes.x(place), axes.bottom, FAINT, stroke_dasharray=_DASHED)
+        sheet.text(axes.x(place), axes.top - 4, name, INK, text_anchor="middle", class_="mark")
+    for index, line in enumerate(plot.series.values()):
+        places = [(axes.x(x), axes.y(y)) for x, y in line]
+        sheet.path(places, colour(index), stroke_width=1.6, class_="series")
+        for x, y in places:
+            sheet.shape("circle", cx=x, cy=y, r=2, fill=colour(index))
+    if plot.marks and plot.axis == "size":
+        sheet.paragraph(style.say("Dashed lines mark the cache sizes."), FAINT)
 
 
-def histograms_svg(plot: Histograms) -> str:
-    across = histogram_scale(plot)
-    peak = max(count for buckets in plot.series.values() for _, count in buckets)
-    up = Scale(0.5, max(peak, 10), log=True)
-    chart = _unit_square(across, up, show_dots=False)
-    chart.y_labels = [tick for tick in chart.y_labels if tick["label"] != "0.5"]
-    for buckets in plot.series.values():
-        chart.add("", _outline(buckets, across, up))
-    return _inline(chart)
+def _draw_histograms(sheet: Sheet, plot: Histograms, style: Style) -> None:
+    starts = [start for buckets in plot.series.values() for start, _ in buckets]
+    end = max([max(starts) + 1, *plot.maxima.values(), *(limit for limit, _ in plot.overflow.values())])
+    across = Scale(max(min(starts), 1), end, True) if end > 60 else Scale(0, end, False)
+    counts = [count for buckets in (*plot.series.values(), plot.overflow.values()) for _, count in buckets]
+    axes = _Axes(sheet, across, Scale(0.5, max(*counts, 10), log=True), least_tick=1)
+    for index, (name, buckets) in enumerate(plot.series.items()):
+        sheet.path(_outline(buckets, axes), colour(index), stroke_width=1.2, opacity=0.8, class_="series")
+        if name in plot.overflow:
+            limit, count = plot.overflow[name]
+            left, right, top = axes.x(limit), axes.x(max(limit, plot.maxima.get(name, limit))), axes.y(count)
+            box = [(left, axes.bottom), (left, top), (right, top), (right, axes.bottom)]
+            sheet.path(box, colour(index), stroke_width=1.4, stroke_dasharray=_DASHED)
+        if name in plot.maxima:
+            x, y = axes.x(plot.maxima[name]), axes.top - 12 + 5 * index
+            sheet.line(x, y, x, axes.bottom, colour(index), stroke_width=0.6)
+            sheet.path([(x - 5, y), (x + 5, y), (x, y + 9)], "none", fill=colour(index), class_="maximum")
+    if plot.maxima:
+        sheet.paragraph(style.say("A triangle marks the maximum."), FAINT)
+    if plot.overflow:
+        sheet.paragraph(style.say("A dashed box holds the samples beyond the histogram's range."), FAINT)
 
 
-def _outline(buckets: Sequence[tuple[float, int]], across: Scale, up: Scale) -> list[tuple[float, float]]:
+def _outline(buckets: Sequence[tuple[float, int]], axes: _Axes) -> list[tuple[float, float]]:
     """The tops of the bars as one line, so that several histograms can lie over each other."""
-    tallest: dict[tuple[int, int], int] = {}  # by the pixels that a bucket covers
+    tallest: dict[int, int] = {}  # by the column of pixels
     for start, count in buckets:
-        left, right = (min(_WIDTH, math.floor(across.place(x) * _WIDTH)) for x in (start, start + 1))
-        span = (left, max(right, left + 1))
-        tallest[span] = max(count, tallest.get(span, 0))
+        left, right = math.floor(axes.x(start)), math.floor(axes.x(start + 1))
+        for column in range(left, max(right, left + 1)):
+            tallest[column] = max(count, tallest.get(column, 0))
     points: list[tuple[float, float]] = []
-    for (left, right), count in tallest.items():
-        if points and points[-1][0] >= left / _WIDTH:
-            points.pop()
-        else:
-            points.append((left / _WIDTH, 0))
-        points += [(left / _WIDTH, up.place(count)), (right / _WIDTH, up.place(count)), (right / _WIDTH, 0)]
+    for column, count in tallest.items():
+        if column - 1 not in tallest:
+            points.append((column, axes.bottom))
+        if tallest.get(column - 1) != count:
+            points.append((column, axes.y(count)))
+        if tallest.get(column + 1) != count:
+            points.append((column + 1, axes.y(count)))
+        if column + 1 not in tallest:
+            points.append((column + 1, axes.bottom))
     return points
-
-
-def bars_svg(plot: Bars) -> str:
-    cells = [cell for column in plot.series.values() for cell in column if cell]
-    top = max(most for _, _, most in cells)
-    # A logarithmic axis starts below the smallest bar, which would otherwise have no length.
-    scale = Scale(min(cells)[0] / 2, top, True) if plot.is_wide else Scale(0, top, False)
-    height = 50 + len(plot.rows) * (10 + 12 * len(plot.series))
-    chart = _chart(pygal.HorizontalBar, height=height, range=(0, 1.02))
-    chart.x_labels = [_shortened(one_line(row)) for row in reversed(plot.rows)]
-    chart.y_labels = _ticks(scale, 5)
-    for column in plot.series.values():
-        chart.add("", [cell and _bar(*map(scale.place, cell)) for cell in reversed(column)])
-    return _inline(chart)
-
-
-def _shortened(name: str) -> str:
-    """Names that start alike differ at the end, so the middle goes."""
-    half = _LONGEST_LABEL // 2
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
-
-
-def _bar(value: float, least: float, most: float) -> dict[str, Any]:
-    return {"value": value, "ci": {"low": least, "high": most}} if least < most else {"value": value}
-
-
-def _inline(chart: Any, *, marks_from: int = 1000) -> str:
-    """Only the drawing: no script, link or identifier that the page would have to share."""
-    svg = ElementTree.fromstring(chart.render())
-    for element in list(svg.iter()):
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib.pop("id", None)
-        element[:] = [child for child in element if child.tag.rpartition("}")[2] not in _UNWANTED]
-        for word in element.get("class", "").split():
-            if word.startswith("serie-"):
-                index = int(word.removeprefix("serie-"))
-                element.set("class", "mark" if index >= marks_from else f"series colour-{index}")
-    return ElementTree.tostring(svg, encoding="unicode")

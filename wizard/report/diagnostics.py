@@ -125,7 +125,7 @@ def _stretches(steps: Sequence[Result]) -> list[_Stretch]:
 def _timeline_blocks(stretches: Sequence[_Stretch], style: Style) -> Iterator[Block]:
     seconds = sum(stretch.step.seconds or 0 for stretch in stretches)
     per_unit, unit = (3600, "h") if seconds > 10_800 else (60, "min") if seconds > 300 else (1, "s")
-    pressures = {style.say(word): _points(stretches, name, max) for name, word in _PRESSURES.items()}
+    pressures = {style.stored(word): _points(stretches, name, max) for name, word in _PRESSURES.items()}
     absent = []
     for topic, figure_unit, lines in (
         (style.say("Clock"), "MHz", {"": _points(stretches, "mhz", min)}),

@@ -70,7 +70,7 @@ def _blocks(history: History, style: Style) -> Iterator[Block]:
 
 
 class _Chart:
-    """Drawn here, since pygal makes several elements of each point and a history has thousands."""
+    """A history has thousands of points, so they are one line, with few dots."""
 
     def __init__(self, figure: Figure, names: Names) -> None:
         self._figure, self._run_names, self._style = figure, names.runs, names.style

@@ -11,8 +11,10 @@ import jinja2
 from jinja2.bccache import Bucket
 
 from wizard.model.results import Table
-from wizard.report.charts import bars_svg, curves_svg, histograms_svg
+from wizard.report.blocks import CHARTS
+from wizard.report.charts import chart_svg
 from wizard.report.document import Document
+from wizard.report.style import Style
 from wizard.report.terminal_table import is_figures
 from wizard.text import printable
 
@@ -32,7 +34,7 @@ class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
 
 
 def html_text(document: Document) -> str:
-    return printable(page_template().render(document=document, say=document.style.say)) + "\n"
+    return printable(page_template().render(document=document)) + "\n"
 
 
 def page_template() -> jinja2.Template:
@@ -48,9 +50,9 @@ def page_template() -> jinja2.Template:
     environment.filters.update(
         kind=lambda block: type(block).__name__,
         figure_columns=_figure_columns,
-        curves_svg=curves_svg,
-        histograms_svg=histograms_svg,
-        bars_svg=bars_svg,
+        is_chart=lambda block: isinstance(block, CHARTS),
+        chart_svg=chart_svg,
+        rating=_rating,
     )
     return environment.get_template("page.html")
 
@@ -60,3 +62,11 @@ def _figure_columns(table: Table) -> list[int]:
         return []
     columns = enumerate(zip_longest(*table.rows, fillvalue=""))
     return [index for index, column in columns if index and is_figures(column)]
+
+
+def _rating(cell: str, style: Style) -> str:
+    """The classes of a cell that holds a ratio. Only a change that is beyond doubt is made to stand out."""
+    for rating, word in (("better", style.say("better")), ("worse", style.say("worse"))):
+        if word in cell and any(character.isdigit() for character in cell):
+            return f"{rating} unsure" if set(cell) & set("?~!*") else rating
+    return ""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from wizard.model.machine import Machine
 from wizard.model.results import Metric
@@ -51,16 +51,16 @@ def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style) 
     keys = [key for key in varying_keys([line[0].labels for line in lines]) if key != axis]
     one_name = all(line[0].name == first.name for line in lines)
     series = {
-        style.join(["" if one_name else line[0].name, style.labels(line[0].labels, keys)]): sorted(
-            (float(metric.labels[axis]), metric.value) for metric in line
-        )
+        style.join(
+            ["" if one_name else style.figure_name(line[0].name), style.labels(line[0].labels, keys)]
+        ): sorted((float(metric.labels[axis]), metric.value) for metric in line)
         for line in lines
     }
     title = style.join(
         [
-            style.say("{name} by {axis}", name=first.name, axis=style.say(axis))
+            style.say("{name} by {axis}", name=style.figure_name(first.name), axis=style.stored(axis))
             if one_name
-            else style.say("By {axis}", axis=style.say(axis)),
+            else style.say("By {axis}", axis=style.stored(axis)),
             shared_title([metric for line in lines for metric in line], style),
         ]
     )
@@ -83,37 +83,62 @@ def histograms(metrics: Sequence[Metric], style: Style) -> Iterator[Histograms]:
     chosen = [metric for metric in having if not metric.detail] or having
     for (name, unit), family in grouped(chosen, lambda metric: (metric.name, metric.unit)).items():
         keys = varying_keys([metric.labels for metric in family])
-        for start in range(0, len(family), MOST_SERIES):
-            series, overflow = {}, {}
-            for metric in family[start : start + MOST_SERIES]:
-                case = style.labels(metric.labels, keys)
-                counts = {bucket: count for bucket, count in (metric.histogram or {}).items() if count > 0}
-                series[case] = sorted((float(b), n) for b, n in counts.items() if not b.startswith(">="))
-                for bucket, count in counts.items():
-                    if bucket.startswith(">="):
-                        overflow[case] = (float(bucket[2:]), count)
-            if any(series.values()):
-                title = "Samples by latency ({unit}), on a log scale" if is_time(unit) else "{name} ({unit})"
-                yield Histograms(style.say(title, name=name, unit=unit), unit, series, overflow)
+        # Each case gets a plot in which the sides meet, so that a side has one colour in all of them.
+        of_case = [key for key in keys if key != "side"] if "side" in keys else []
+        for case, members in grouped(family, partial(_words, keys=of_case, style=style)).items():
+            title = style.say("{name} ({unit})", name=style.figure_name(name), unit=unit)
+            if is_time(unit):
+                title = style.say("Samples by latency ({unit}), on a log scale", unit=unit)
+            if case:
+                title = style.say("{topic}: {text}", topic=case, text=title)
+            own_keys = [key for key in keys if key not in of_case]
+            for start in range(0, len(members), MOST_SERIES):
+                part = members[start : start + MOST_SERIES]
+                plot = _histograms(title, {_words(metric, own_keys, style): metric for metric in part})
+                if any(plot.series.values()):
+                    yield plot
+
+
+def _words(metric: Metric, keys: Sequence[str], style: Style) -> str:
+    return style.labels(metric.labels, keys)
+
+
+def _histograms(title: str, metrics: Mapping[str, Metric]) -> Histograms:
+    series, overflow = {}, {}
+    for name, metric in metrics.items():
+        counts = {bucket: count for bucket, count in (metric.histogram or {}).items() if count > 0}
+        series[name] = sorted((float(b), n) for b, n in counts.items() if not b.startswith(">="))
+        for bucket, count in counts.items():
+            if bucket.startswith(">="):
+                overflow[name] = (float(bucket[2:]), count)
+    maxima = {name: metric.value for name, metric in metrics.items() if metric.pool == "max"}
+    return Histograms(title, next(iter(metrics.values())).unit, series, overflow, maxima)
 
 
 def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
-    scores = (metric for metric in metrics if metric.better and not metric.detail and metric.value > 0)
+    scores = [metric for metric in metrics if metric.better and not metric.detail and metric.value > 0]
+    if style.document and style.conventions.worst_case:  # histograms show the rest
+        scores = [metric for metric in scores if metric.name == style.conventions.worst_case]
     for family in grouped(scores, lambda metric: (metric.unit, metric.better)).values():
-        across = column_keys(family)
-        names = row_names(family, across, style)
-        rows = list(dict.fromkeys(names))
-        cells: dict[str, dict[str, tuple[float, float, float]]] = {}
-        for metric, name in zip(family, names):
-            samples = metric.samples or [metric.value]
-            column = cells.setdefault(style.labels(metric.labels, across), {})
-            column[name] = (metric.value, min(samples), max(samples))
         values = [metric.value for metric in family]
-        # Past three decades the small bars vanish, and the table says it better.
-        if 1 < len(family) <= _MOST_BARS and len(cells) <= MOST_SERIES and _decades(values) <= 3:
-            series = {column: [found.get(row) for row in rows] for column, found in cells.items()}
-            yield Bars(shared_title(family, style), family[0].unit, rows, series)
+        # Past three decades the small bars vanish, unless the axis is logarithmic, as a report's is.
+        if 1 < len(family) <= _MOST_BARS and (style.document or max(values) <= 1000 * min(values)):
+            across = column_keys(family)
+            plot = bars_of(family, row_names(family, across, style), across, style)
+            if len(plot.series) <= MOST_SERIES:
+                yield plot
 
 
-def _decades(values: Sequence[float]) -> float:
-    return math.log10(max(values)) - math.log10(min(values))
+def bars_of(family: Sequence[Metric], names: Sequence[str], across: Sequence[str], style: Style) -> Bars:
+    """`names` has each metric's row, and the labels `across` give its series."""
+    rows = list(dict.fromkeys(names))
+    rescaled = style.rescaled(family)
+    if len({metric.unit for metric in rescaled}) == 1:
+        family = rescaled
+    cells: dict[str, dict[str, tuple[float, float, float]]] = {}
+    for metric, name in zip(family, names):
+        samples = metric.samples or [metric.value]
+        column = cells.setdefault(style.labels(metric.labels, across), {})
+        column[name] = (metric.value, min(samples), max(samples))
+    series = {column: [found.get(row) for row in rows] for column, found in cells.items()}
+    return Bars(shared_title(family, style), family[0].unit, rows, series)

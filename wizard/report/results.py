@@ -77,7 +77,7 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
             for repeat, same in grouped(steps, lambda step: step.repeat).items()
         }
         for alike, repeats in grouped(titles, titles.__getitem__).items():
-            names = list(alike)
+            names = [style.stored(title) for title in alike]
             if len(names) > 3 and not style.details:
                 names[2:] = [style.say("{count} more", count=len(names) - 2)]
             topic = f"{first.suite} {style.join(names)}{case(first, repeats)}"

@@ -29,7 +29,6 @@ _REPEATS_CHANGED = FindingKind(
     "At the pace that was measured, the budget of {budget} set the repeats to {made} instead of {planned}",
     when="The run was slower or quicker than its estimate. Every side has the same repeats",
     severity="note",
-    chinese="已按时间预算调整重复次数",
 )
 _STILL_UNSTABLE = _REPEATS_CHANGED.worded(
     "The budget of {budget} left no time to repeat until the figures were stable"
@@ -40,7 +39,6 @@ _OVERRUN = FindingKind(
     "the next one is fitted by the times that this one measured, unless they were disturbed",
     "It took over a quarter more than `budget`, and no repeat was left to leave out",
     severity="note",
-    chinese="超出时间预算",
 )
 
 

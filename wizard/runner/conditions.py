@@ -63,7 +63,8 @@ class Conditions:
             return result
         load = {"load": load_name(load_kinds(self._planned) ^ self._flipped)}
         labels = {**result.labels, **load, **self._loads.labels()}
-        return replace(result, cell={**result.cell, **load}, labels=labels)
+        told = {"loads": methods} if (methods := self._loads.methods()) else {}
+        return replace(result, cell={**result.cell, **load}, labels=labels, diagnostics=told)
 
     def failures(self, result: Result) -> list[Finding]:
         """A finding for each load that has died, or did not start, since `prepare`."""

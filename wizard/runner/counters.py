@@ -33,7 +33,6 @@ _NO_COUNTERS = FindingKind(
     "Nothing was counted, since this machine offers no hardware counters",
     "use real hardware, or give the virtual machine a PMU",
     severity="note",
-    chinese="没有硬件计数器数据",
 )
 _NOT_PERMITTED = _NO_COUNTERS.worded(
     "Nothing was counted, since the kernel did not let perf count",

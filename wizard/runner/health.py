@@ -23,14 +23,12 @@ _SWAPPED = FindingKind(
     _SHORTAGE_CURE,
     "Anything was written to swap or zswap, or 1 MiB was read back",
     effect="disturbed",
-    chinese="使用了交换空间",
 )
 _OOM_KILL = FindingKind(
     "oom-kill",
     "The kernel killed {victims} for lack of memory",
     _SHORTAGE_CURE,
     effect="disturbed",
-    chinese="内存不足，进程被终止",
 )
 
 

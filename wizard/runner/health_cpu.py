@@ -29,7 +29,6 @@ _BUSY_MACHINE = FindingKind(
     "stop them or set tuning.wait_idle, and run it again",
     "Other programs used at least 0.1 s, 5% of one CPU, and 1% of all measured CPUs. The largest are named",
     effect="disturbed",
-    chinese="机器上有其他程序在运行",
 )
 _OWN_WORK = FindingKind(
     "own-work",
@@ -37,7 +36,6 @@ _OWN_WORK = FindingKind(
     "press z to keep the screen still, or use --detach",
     "They used at least 0.1 s and 5% of the step. Where the step had several CPUs it is a note",
     effect="disturbed",
-    chinese="benchwiz 自身占用了 CPU",
 )
 _OWN_WORK_NEARBY = replace(_OWN_WORK, severity="note", effect="none")
 _STEAL_TIME = FindingKind(
@@ -46,7 +44,6 @@ _STEAL_TIME = FindingKind(
     "use a quieter host or dedicated CPUs",
     "At least 0.1 s and 5% of the step",
     effect="disturbed",
-    chinese="CPU 时间被宿主机占用",
 )
 
 

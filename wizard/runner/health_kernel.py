@@ -23,7 +23,6 @@ _KERNEL_TAINTED = FindingKind(
     "The kernel became tainted by {causes}",
     "read dmesg, then reboot",
     effect="disturbed",
-    chinese="内核被标记为污染",
 )
 
 

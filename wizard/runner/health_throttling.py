@@ -18,7 +18,7 @@ _CPU_COOLERS = re.compile("cpufreq|Processor|powerclamp|idle")
 _COOL_IT = "cool the board better, or set tuning.cool_to"
 
 _THROTTLED = FindingKind(
-    "throttled", "The CPU throttled itself because of heat", _COOL_IT, effect="disturbed", chinese="CPU 降频"
+    "throttled", "The CPU throttled itself because of heat", _COOL_IT, effect="disturbed"
 )
 _LOW_VOLTAGE = _THROTTLED.worded(
     "The firmware slowed the CPU because the voltage was too low", "use a stronger supply and cable"
@@ -34,7 +34,6 @@ _QUOTA_SHARED = FindingKind(
     "The load and the benchmark share a cgroup's CPU quota, and waiting for it is part of these figures",
     when="The quota held back a step that ran under a load",
     severity="note",
-    chinese="负载与测试共用 CPU 配额",
 )
 _LIMIT_FELL = _THROTTLED.worded("The top clock fell from {before} to {after} MHz", _COOL_IT)
 _SLOW_CLOCK = _THROTTLED.worded("The clock ran below {top} MHz for {share:.0%} of the time", _COOL_IT)

@@ -25,7 +25,6 @@ _SUSPENDED = FindingKind(
     "The {load} load was suspended during the step, so the result is not one under it",
     "find what stopped it, and run it again",
     effect="excluded",
-    chinese="负载程序未在工作",
 )
 _STARVED = _SUSPENDED.worded(
     "The {load} load got only {share:.0%} of the CPU time that it wants, so the result is not one under it",

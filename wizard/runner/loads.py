@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import shlex
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from wizard.loads.load import Family, Generator, all_loads
 from wizard.model.findings import Finding, FindingKind
 from wizard.model.setup import Setup
 from wizard.runner.load_effort import Effort, lapse, read_effort
+from wizard.runner.load_tools import tool_and_version
 from wizard.runner.site import Child, Folders, Spawner
 from wizard.text import printable
 
@@ -25,7 +27,6 @@ _LOAD_DIED = FindingKind(
     "The {load} load died during the step ({cause}), so the result is not one under it",
     "{advice}",
     effect="excluded",
-    chinese="负载程序中途退出",
 )
 _NOT_STARTED = _LOAD_DIED.worded(
     "The {load} load did not start ({cause}), so the result is not one under it", "{advice}"
@@ -49,6 +50,8 @@ class Loads:
         self._running: dict[str, _Running] = {}
         self._deaths: dict[str, tuple[FindingKind, str]] = {}  # what became of each, since the last switch
         self._has_folder = False
+        self._methods: dict[str, dict[str, list[str]]] = {}
+        self._tools: dict[str, list[str]] = {}  # by program
 
     @property
     def on(self) -> set[str]:
@@ -105,6 +108,10 @@ class Loads:
                 values.setdefault(name, {})[value] = None
         return {name: "+".join(taken) for name, taken in values.items()}
 
+    def methods(self) -> dict[str, dict[str, list[str]]]:
+        """For a report: the "tool" and the "commands" of each load that is on."""
+        return {kind: self._methods[kind] for kind in self._running}
+
     def close(self) -> None:
         for kind in list(self._running):
             self._stop(kind)
@@ -130,7 +137,12 @@ class Loads:
         if shortage := load.shortage(self._setup):
             return shortage
         self._log_dir.mkdir(parents=True, exist_ok=True)
-        for number, generator in enumerate(load.generators(self._setup, program, cpus, seconds), 1):
+        if program not in self._tools:
+            self._tools[program] = tool_and_version(self._host, load.program(self._setup), program)
+        generators = list(load.generators(self._setup, program, cpus, seconds))
+        commands = [shlex.join(generator.argv) for generator in generators]
+        self._methods[kind] = {"tool": self._tools[program], "commands": commands}
+        for number, generator in enumerate(generators, 1):
             log = self._log_dir / f"load-{kind}-{number}.log"
             log.write_bytes(b"")
             child = self._children.spawn(

@@ -53,4 +53,4 @@ class Observer:
                 self._found["counters"] = counters
             elif (finding := why_no_counters(text)) not in self._recorder.state.findings:
                 self._recorder.note([finding])
-        return replace(result, diagnostics=to_json(self._found))
+        return replace(result, diagnostics={**result.diagnostics, **to_json(self._found)})

@@ -23,7 +23,6 @@ _EMPTY_PROFILE = FindingKind(
     "empty-profile",
     "gprof took no sample in the program's own code",
     "run it longer, or add -static to ldflags so that time in libc counts",
-    chinese="性能剖析没有数据",
 )
 
 

@@ -28,7 +28,6 @@ _BOOT_FAILED = FindingKind(
     "mend that, then resume the run with --retry",
     "Another kernel or other arguments came up, or the machine did not reboot",
     severity="failure",
-    chinese="未能启动到指定的内核",
 )
 
 

@@ -26,7 +26,6 @@ _NOT_TAKEN = FindingKind(
     "take a value that this kernel keeps, or stop what changes it",
     "The kernel refuses a swept value, or shows another before or after a step",
     severity="failure",
-    chinese="扫描的设置未生效",
 )
 
 

@@ -23,13 +23,11 @@ _WAIT_EXPIRED = FindingKind(
     "wait-expired",
     "The step started after {limit} s of waiting although {obstacle}",
     "remove the cause, or raise tuning.wait_limit",
-    chinese="等待机器空闲超时",
 )
 _TUNING_FAILED = FindingKind(
     "tuning-failed",
     "{key} had no effect ({cause})",
     "leave it out, or compare with care",
-    chinese="系统调优未生效",
 )
 
 

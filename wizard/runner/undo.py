@@ -31,7 +31,6 @@ NOT_RESTORED = FindingKind(
     "not-restored",
     "benchwiz could not set {path} to {value} ({error})",
     "do it by hand",
-    chinese="系统设置未能恢复",
 )
 _DAMAGED_LIST = NOT_RESTORED.worded(
     "benchwiz could not read {lines} of its undo list, so a setting or a scratch folder may be left",

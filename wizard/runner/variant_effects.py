@@ -29,7 +29,6 @@ _SAME_PROGRAM = FindingKind(
     "give it flags that change the code, and see that the build uses them",
     "All that is loaded from their programs is equal, and so are `env` and `preload`",
     effect="excluded",
-    chinese="变体生成的程序完全相同",
 )
 _SWAP_UNUSED = FindingKind(
     "swap-unused",
@@ -38,7 +37,6 @@ _SWAP_UNUSED = FindingKind(
     "replace a function that it calls, or keep the compiler from expanding calls with -fno-builtin",
     "It imports none of the symbols of a `preload` or of one of the `objects`",
     effect="excluded",
-    chinese="替换的函数未被调用",
 )
 _SWAP_DOUBTFUL = replace(
     _SWAP_UNUSED.worded(
@@ -54,7 +52,6 @@ _SWAP_UNPROVEN = FindingKind(
     "equal figures may only mean that it does not",
     "A `preload` or one of the `objects` is linked, which does not show when it is called",
     severity="note",
-    chinese="无法确认替换的函数是否被调用",
 )
 
 

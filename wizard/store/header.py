@@ -32,14 +32,12 @@ DAMAGED_RUN = FindingKind(
     "damaged-run",
     "This run's run.json is damaged ({damage}), so what it said of the setup is not all known",
     "its figures are from the journal, and it cannot be resumed",
-    chinese="运行记录已损坏",
 )
 _DAMAGED_NOTES = FindingKind(
     "damaged-notes",
     "This run's notes.json is damaged ({damage}), so a later label or a note may be lost",
     "the measurements are whole, and benchwiz label or note writes it anew",
     severity="note",
-    chinese="标签和备注文件已损坏",
 )
 
 

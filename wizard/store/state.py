@@ -22,7 +22,6 @@ _DAMAGED_JOURNAL = FindingKind(
     "damaged-journal",
     "This run's journal.jsonl is damaged ({damage}), so results may be lost or wrong",
     "resume measures again each step that lacks its result, and an import can be made again",
-    chinese="运行日志已损坏",
 )
 
 

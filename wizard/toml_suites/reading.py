@@ -43,7 +43,6 @@ _SEVERAL_MATCHES = FindingKind(
     "several-matches",
     "The output has {count} figures for {metric}, and the last is taken",
     'say match = "first", "last" or "all" in the suite',
-    chinese="输出中有多个匹配的数值",
 )
 
 

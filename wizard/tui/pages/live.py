@@ -39,7 +39,7 @@ class LivePage(Page):
         self._name = self._live.header.label or self._live.header.id
         self.title = f"Running {self._name}"
         self._done: list[Result] = []
-        self._finished = FinishedSteps(self._done)
+        self._finished = FinishedSteps(self._done, self._live.header)
         self._picked: Result | None = None  # whose log is shown, where there are no panes
         self._history = LatencyHistory()
         self._shows_log = self._is_stopping = self._is_closed = False

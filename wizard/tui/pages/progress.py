@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from wizard.model.results import Result
+from wizard.model.run import RunHeader
 from wizard.report.terminal_text import pad
 from wizard.report.text import metric_summary
 from wizard.tui.lines import Line, Span, StyleName, crop, line, width_of, wrap
@@ -63,8 +64,8 @@ def load_switch(number: int, name: str, *, is_on: bool) -> list[Span]:
 class FinishedSteps:
     """The last steps that fit. Their lines are kept, so that a tick does not word them again."""
 
-    def __init__(self, steps: Sequence[Result]) -> None:
-        self._steps = steps  # it grows
+    def __init__(self, steps: Sequence[Result], header: RunHeader) -> None:
+        self._steps, self._header = steps, header  # the steps grow
         self._lines: list[tuple[Result, Line]] = []
         self._drawn_for = (0, 0, 0)
 
@@ -75,7 +76,13 @@ class FinishedSteps:
                 (step, spans)
                 for step in self._steps[-height:]
                 if step.role != "prepare" or step.status != "ok"
-                for spans in _step_lines(step, step_name(step, names_idle=names_idle), width, look)
+                for spans in _step_lines(
+                    step,
+                    step_name(step, names_idle=names_idle),
+                    metric_summary(step, self._header),
+                    width,
+                    look,
+                )
             ][-height:]
         return [spans for _, spans in self._lines]
 
@@ -83,10 +90,9 @@ class FinishedSteps:
         return self._lines[y][0] if 0 <= y < len(self._lines) else None
 
 
-def _step_lines(step: Result, name: str, width: int, look: Look) -> list[Line]:
+def _step_lines(step: Result, name: str, summary: str, width: int, look: Look) -> list[Line]:
     """A result too long to stand beside its step goes under it."""
     state, mark = _shown_state(step), step_mark(step, look)
-    summary = metric_summary(step)
     is_only_verdict = len(step.verdicts) == 1 and not step.metrics  # then the summary names the state
     if state in ("disturbed", "failed", "timeout", "skipped") and not is_only_verdict:
         summary = f"{state}: {summary}"

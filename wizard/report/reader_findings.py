@@ -1,0 +1,121 @@
+"""Findings as a report's reader needs them: each kind once, with where it occurred, and no advice."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, get_args
+
+from wizard.analysis.compare_sides import runs_in
+from wizard.model.findings import Finding, Severity
+from wizard.model.results import Result
+from wizard.model.run import Run
+from wizard.report.blocks import Block, Code, Heading, Items, Paragraph
+from wizard.report.grouping import grouped
+from wizard.report.private import without_private_paths
+from wizard.report.results import trouble_blocks
+from wizard.report.style import Style, some_names, varying_keys
+from wizard.report.subjects import about, named, record_in, title_of
+from wizard.values import replace
+
+# The summary tells of these, or they only point to the others.
+_TOLD_ELSEWHERE = ("run-findings", "incomplete-run")
+_MOST_WORDINGS = 2
+_MOST_PLACES = 6
+
+
+class _Occurrence(NamedTuple):
+    finding: Finding
+    run: str = ""
+    step: Result | None = None
+
+
+def finding_text(finding: Finding, runs: Sequence[Run], style: Style) -> str:
+    if finding.suite:
+        style = style.of(record_in(runs, finding.suite))
+    text = style.finding(finding, with_advice=False)
+    for path in (path for run in runs for path in run.header.files if "/" in path.rstrip("/")):
+        text = text.replace(path, os.path.basename(path.rstrip("/")))
+    return without_private_paths(text)
+
+
+def finding_section(runs: Sequence[Run], of_comparison: Sequence[Finding], style: Style) -> Iterator[Block]:
+    found = [*_occurrences(runs), *map(_Occurrence, of_comparison)]
+    found.sort(key=lambda each: get_args(Severity).index(each.finding.severity))
+    kinds = grouped((each for each in found if each.finding.code not in _TOLD_ELSEWHERE), _kind).values()
+    for is_note, same in grouped(kinds, lambda kind: kind[0].finding.severity == "note").items():
+        yield Items([_item(kind, runs, style) for kind in same], warning=not is_note)
+    measured = [step for run in runs for step in run.steps if step.role == "measure" and step.status == "ok"]
+    if measured and all(step.trust == "clean" for step in measured):
+        yield Paragraph(style.say("Nothing disturbed the measurements."))
+    elif not kinds:
+        yield Paragraph(style.say("None."))
+    for name, run in named(runs):
+        topic = name if len(runs) > 1 else ""
+        if run.reason:
+            yield Paragraph(about(topic, without_private_paths(style.stored(run.reason)), style))
+        for block in trouble_blocks(run, replace(style, details=True), 3):
+            yield _for_a_reader(block, topic, style)
+
+
+def _for_a_reader(block: Block, run: str, style: Style) -> Block:
+    if isinstance(block, Heading):
+        return replace(block, text=about(run, block.text, style))
+    if isinstance(block, Items):
+        return replace(block, items=[without_private_paths(item) for item in block.items])
+    return replace(block, text=without_private_paths(block.text)) if isinstance(block, Code) else block
+
+
+def _kind(occurrence: _Occurrence) -> tuple[str, Severity]:
+    return occurrence.finding.code, occurrence.finding.severity
+
+
+def _occurrences(runs: Sequence[Run]) -> Iterator[_Occurrence]:
+    """A run says the same words once, so its steps are asked where each occurred."""
+    for name, run in named(runs):
+        steps = [step for member in runs_in(run) for step in member.steps]
+        of_steps = [_Occurrence(finding, name, step) for step in steps for finding in step.findings]
+        yield from of_steps
+        told = {(each.finding.code, each.finding.message) for each in of_steps}
+        by_id = {step.id: step for step in steps}
+        for finding in run.findings:
+            if (finding.code, finding.message) not in told:
+                yield _Occurrence(finding, name, by_id.get(finding.step or ""))
+
+
+def _item(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str:
+    ranked = sorted(kind, key=lambda each: -_percentage(each.finding))
+    texts = list(dict.fromkeys(finding_text(each.finding, runs, style) for each in ranked))
+    first = ranked[0].finding
+    if first.effect == "disturbed" and len(texts) > 1 and all(_percentage(each.finding) for each in kind):
+        shown = [texts[0], style.say("That was the worst instance.")]
+    else:
+        shown = texts if style.details or first.fails else texts[:_MOST_WORDINGS]
+        if more := len(texts) - len(shown):
+            shown.append(style.say("And {count} more of this kind.", count=more))
+    return style.sentences([*shown, _places(kind, runs, style)])
+
+
+def _percentage(finding: Finding) -> int:
+    """The largest that it tells of. It only chooses which of many alike is quoted."""
+    return max(map(int, re.findall(r"(?<![\d.])(\d{1,9})(?:\.\d+)?%", finding.message)), default=0)
+
+
+def _places(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str:
+    """The runs, suites, variants and loads, each named once."""
+    cells = [step.cell for run in runs for step in run.steps if step.role != "build"]
+    keys = varying_keys(cells)
+    steps = [each.step for each in kind if each.step]
+    suites = (each.finding.suite or (each.step.suite if each.step else "") for each in kind)
+    parts = [
+        [each.run for each in kind if each.run and len(runs) > 1],
+        [title_of(runs, suite, style) for suite in dict.fromkeys(suites) if suite],
+        *([style.labels(step.cell, [key]) for step in steps if key in step.cell] for key in keys),
+    ]
+    lists = (some_names(list(dict.fromkeys(part)), _MOST_PLACES, style) for part in parts if part)
+    places = style.say("; ").join(dict.fromkeys(lists))
+    count = len({(each.run, id(each.step)) for each in kind if each.step})
+    if count > 1:
+        return style.say("In {count} steps: {places}.", count=count, places=places)
+    return style.say("In: {places}.", places=places) if places else ""

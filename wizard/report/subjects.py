@@ -1,0 +1,56 @@
+"""The runs of a report and their suites, as a reader is told of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from wizard.analysis.compare_sides import run_names
+from wizard.catalog import record_of
+from wizard.model.run import Run, SuiteRecord
+from wizard.report.results import suites_of
+from wizard.report.style import Style
+
+
+def named(runs: Sequence[Run]) -> list[tuple[str, Run]]:
+    return list(zip(run_names(runs), runs))
+
+
+def all_suites_of(runs: Sequence[Run]) -> list[str]:
+    return list(dict.fromkeys(suite for run in runs for suite in suites_of(run)))
+
+
+def record_in(runs: Sequence[Run], suite: str) -> SuiteRecord:
+    having = (run for run in runs if any(step.suite == suite for step in run.steps))
+    return record_of(next(having, runs[0]).header, suite)
+
+
+def title_of(runs: Sequence[Run], suite: str, style: Style) -> str:
+    record = record_in(runs, suite)
+    return style.of(record).suite_title(record)
+
+
+def about(topic: str, text: str, style: Style) -> str:
+    return style.say("{topic}: {text}", topic=topic, text=text) if topic else text
+
+
+def with_case(text: str, case: str, style: Style) -> str:
+    return style.say("{text} ({case})", text=text, case=case) if case else text
+
+
+def licence_labels(runs: Sequence[Run], suite: str, style: Style) -> Iterator[str]:
+    """What a suite with rules on publishing has its figures called, for a label or an answer of theirs."""
+    record = record_in(runs, suite)
+    if not record.publishing:
+        return
+    style, having = style.of(record), dict[str, list[str]]()
+    for name, run in named(runs):
+        stated = {pair for metric in run.metrics if metric.suite == suite for pair in metric.labels.items()}
+        for selector in record.conventions.captions:
+            key, _, value = selector.partition("=")
+            if (key, value) in stated or run.header.answers.get(f"{suite}.{key}") == value:
+                having.setdefault(style.caption(key, value), []).append(name)
+    for caption, names in having.items():
+        if len(names) == len(runs):
+            yield style.say("Note on these figures: {label}.", label=caption)
+        else:
+            yield style.say("Note on the figures of {runs}: {label}.", runs=style.join(names), label=caption)
