@@ -5,7 +5,7 @@
 PUBLISHING = (
     "lmbench's licence allows publishing only results of unmodified benchmarks, and a formal publication "
     "must give all results and the raw file. Runs with the detail summary or the subset development are "
-    "partial, and must be called so."
+    "partial, and must be called so; the profile lmbench-full gives a whole run."
 )
 NOTES = """\
 benchwiz builds lmbench 3.0-a9 and calls its programs one by one. It prints the tables of `make see`

@@ -72,7 +72,7 @@ def _table(
         and setup.get(SUBSET) is not None
         and (setup[SUBSET] == "development" or not is_full(setup))
     ):
-        notes.append("A partial run by lmbench's rules; for publishing use the profile lmbench-full.")
+        notes.append("This is a partial run by lmbench's rules.")
     if any(names):
         header, cells = ["", *header], [[name, *line] for name, line in zip(names, cells)]
     return Table(layout.title + _DIRECTIONS.get(layout.unit, ""), header, cells, notes)

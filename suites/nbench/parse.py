@@ -37,7 +37,8 @@ MARKS = LogMarks(
 )
 
 _BOGUS_INDEX = PARTIAL_INDEX.worded(
-    "nbench counted each skipped test as 1.0, so its indices {names} are left out", "run whole groups"
+    "nbench counted each skipped test as 1.0, so the indices that rest on one are left out",
+    "run whole groups",
 )
 _DISAGREEING = UNSTABLE.worded(
     "nbench's 30 samples of {name} did not agree within 5%", "run it on a quiet machine"
@@ -78,7 +79,7 @@ def _printed_indices(lines: list[str]) -> Iterator[tuple[str, float]]:
 
 
 def _indices(lines: list[str], rates: dict[str, float]) -> Iterator[Metric | Finding]:
-    bogus = []
+    has_bogus = False
     for index, value in _printed_indices(lines):
         if is_complete(index, rates) and not math.isclose(
             value, index_of(index, rates), rel_tol=0.02, abs_tol=0.002
@@ -90,9 +91,9 @@ def _indices(lines: list[str], rates: dict[str, float]) -> Iterator[Metric | Fin
         elif not rates:
             yield index_metric(index, value, "the log does not show that all its tests ran")
         else:
-            bogus.append(f"{value:.3f}")
-    if bogus:
-        yield _BOGUS_INDEX(names=", ".join(bogus[:5]))
+            has_bogus = True
+    if has_bogus:
+        yield _BOGUS_INDEX()
 
 
 def _runs(lines: list[str]) -> list[list[str]]:

@@ -103,11 +103,12 @@ SUITE = Suite(
     notes=_NOTES + known_table(),
     judges_tests=True,
     conventions=Conventions(
-        headline=["pass_rate"],
+        headline=["pass_rate", "pass_rate_sound"],
         title="Open POSIX Test Suite",
-        measures="Whether the kernel and the C library behave as POSIX requires.",
+        measures="Whether the kernel and the C library behave as POSIX requires. Tests that only have to "
+        "compile do not count towards the rates.",
         names={
-            "tests": "Tests",
+            "tests": "Tests that count",
             "passed": "Tests passed",
             "pass_rate": "Pass rate",
             "pass_rate_applicable": "Pass rate of applicable tests",

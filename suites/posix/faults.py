@@ -20,7 +20,7 @@ _LEAST_FOR_A_FUNCTION = 2  # one test alone may have lost a race
 _KNOWN_FAULTS = FindingKind(
     "known-faults",
     "{tests} failed as on any healthy system ({test} wrong, {root} without root, {linux} where Linux differs "
-    "from POSIX), which pass_rate_sound leaves out",
+    "from POSIX), which the pass rate without known faults leaves out",
     "--details gives each one's reason",
     severity="note",
 )

@@ -153,6 +153,7 @@ SUITE = Suite(
             "fill": "fill",
             "read": "read",
             "scan": "scan",
+            "scan_{count}": "scan {count}",
             "copy_backwards": "backward copy",
             "c_{figure}": "C {figure}",
             "sse2_{figure}": "SSE2 {figure}",

@@ -21,6 +21,7 @@ ARGUMENTS = {
     "not_comparable": [1],
     "Meaning": ["caption"],
     "Fact": [1],
+    "Leeway": [2],
 }
 # Arguments that may be a single word.
 WORD_ARGUMENTS = {"Fact": 0, "marked": 1}
@@ -57,6 +58,7 @@ NAMED = {
     "wizard/analysis/compare_options.py": "difference",
     "wizard/analysis/compare_systems.py": "_WORDING",
     "wizard/analysis/series.py": "_unlikeness",
+    "wizard/model/budget.py": "repeats_change",
     "wizard/model/handover.py": "describe_error",
     "wizard/model/kernel.py": "taint_causes",
     "wizard/plan/builds.py": "patches_of",
@@ -69,7 +71,7 @@ NAMED = {
     "wizard/runner/loads.py": "_launch _confirm _cause_of_death _last_words",
     "wizard/runner/local_site.py": "_scratch_gone",
     "wizard/runner/loop.py": "_enter_boot _measure",
-    "wizard/runner/programs.py": "_changed_aspects",
+    "wizard/runner/programs.py": "changed_aspects",
     "wizard/runner/reboots.py": "complaint not_rebooted enter",
     "wizard/runner/swept_settings.py": "take difference",
     "wizard/runner/tuning.py": "_heat",
@@ -121,7 +123,7 @@ PHRASES = (
 )
 _WORDS = """
     host; board; processor; architecture; CPUs; clock; caches; memory; distribution; kernel; C library
-    governor; isolated CPUs; file system; source; version; from; compiler; flags; linker flags; patches
+    governor; isolated CPUs; file system; disk; source; version; from; compiler; flags; linker flags; patches
     program; definition; preload; objects; kernel build; clock source; preemption; transparent huge pages
     frequency driver; copy_code; seed; transparent huge pages defrag; transparent huge pages shmem
     energy preference; idle driver; idle governor; least frequency; most frequency; default IRQ affinity

@@ -73,6 +73,7 @@ def machine_facts(machine: Machine) -> dict[str, str]:
         "governor": ", ".join(machine.governors),
         "isolated CPUs": show_cpus(machine.isolated_cpus) or (known and "none"),
         "file system": machine.filesystem,
+        "disk": machine.disk,
     }
     return {topic: str(value) for topic, value in facts.items() if value}
 

@@ -21,7 +21,7 @@ _ASSUMED = FindingKind(
 )
 _UNSTATED = FindingKind(
     "label-unstated",
-    "{run} does not state {label} for {suite} (logs: {logs}) and the other side has {values}, so these "
+    "{run} does not state {label} for {suite}, and the other side has {label} {values}, so these "
     "figures get no ratio",
     "number the logs with `benchwiz import {files} --list`, then state it with "
     "`benchwiz import {files} --tag N:{label}={example}`",
@@ -99,7 +99,6 @@ def _settled(
     findings: dict[tuple[str, str, bool], Finding] = {}
     for figure, labels in own.items():
         suite = figure[0]
-        logs = list(labels.get("log", ()))
         # Of two logs that both leave a thread count out, at most one is likely to have the other side's.
         is_one_log = all(len(labels.get(key, ())) <= 1 for key in ("log", "section", "host"))
         for key, values in _stated_by_all(figure, others).items():
@@ -113,7 +112,6 @@ def _settled(
                 findings[suite, key, False] = _UNSTATED(
                     run=name,
                     label=key,
-                    logs=max(len(logs), 1),
                     values=some_names([str(value) for value in values]),
                     files=import_files(run),
                     example=values[0],

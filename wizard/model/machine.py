@@ -71,6 +71,7 @@ class Machine:
     cpus_by_speed: Sequence[int] = ()
     most_threads: int | None = None  # that can run at once within cpu_quota
     measured_slowness: float | None = None  # how many times longer one core takes than a PC's
+    disk: str | None = None  # under scratch_dir: its model, or else its name, and its size
 
     @property
     def cpus_to_use(self) -> tuple[int, ...]:

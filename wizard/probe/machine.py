@@ -18,6 +18,7 @@ from wizard.probe.clock import add_measured_clock
 from wizard.probe.compiler import installed_compilers
 from wizard.probe.cpuinfo import CpuInfo
 from wizard.probe.cpus import add_clusters, add_cpus
+from wizard.probe.disk import disk_under
 from wizard.probe.facts import Facts
 from wizard.probe.memory import add_memory
 from wizard.probe.speed import add_slowness
@@ -125,3 +126,4 @@ def _add_workplace(facts: Facts, host: Host) -> None:
         facts.offer("scratch_dir", folder, "best writable folder")
         facts.offer("free_bytes", host.free_bytes(folder), "statvfs")
         facts.offer("filesystem", host.filesystem(folder), "mount table")
+        facts.offer("disk", disk_under(host, folder), "sysfs")

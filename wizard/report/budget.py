@@ -20,18 +20,21 @@ def budget_lines(fit: Fit, style: Style | None = None) -> list[str]:
 
 
 def _lines(fit: Fit, style: Style) -> Iterator[str]:
-    budget = BUDGET.kind.show(fit.seconds)
+    budget = style.stored(BUDGET.kind.show(fit.seconds))
     if fit.spent_seconds is None:
         yield style.say(
             "Budget: {budget}, of which about {time} is planned.",
             budget=budget,
-            time=show_duration(fit.expected_seconds),
+            time=style.stored(show_duration(fit.expected_seconds)),
         )
+    elif fit.spent_seconds > fit.seconds:
+        time = style.stored(show_duration(fit.spent_seconds))
+        yield style.say("Budget: {budget}, but {time} was used.", budget=budget, time=time)
     else:
         yield style.say(
             "Budget: {budget}, of which {time} was used.",
             budget=budget,
-            time=show_duration(fit.spent_seconds),
+            time=style.stored(show_duration(fit.spent_seconds)),
         )
     for worth in reversed(get_args(Worth)):
         if changes := [change for change in fit.changes if change.loses == worth]:

@@ -89,6 +89,7 @@ def _draw_histograms(sheet: Sheet, plot: Histograms, style: Style) -> None:
             x, y = axes.x(plot.maxima[name]), axes.top - 12 + 5 * index
             sheet.line(x, y, x, axes.bottom, colour(index), stroke_width=0.6)
             sheet.path([(x - 5, y), (x + 5, y), (x, y + 9)], "none", fill=colour(index), class_="maximum")
+    sheet.paragraph(style.say("The height is the count of samples, on a logarithmic axis."), FAINT)
     if plot.maxima:
         sheet.paragraph(style.say("A triangle marks the maximum."), FAINT)
     if plot.overflow:

@@ -11,6 +11,7 @@ from wizard.model.errors import BadInput
 from wizard.model.run import Run
 from wizard.report.options import TableOptions
 from wizard.report.results import suites_of
+from wizard.report.subjects import machine_name
 from wizard.values import replace
 
 if TYPE_CHECKING:
@@ -18,19 +19,27 @@ if TYPE_CHECKING:
 
 
 def choose_comparison(runs: Sequence[Run], options: TableOptions) -> Comparison | None:
-    """The one asked for; or else run against run, or one run's boots, variants or loads."""
+    """The one asked for; or else run against run, one run's variants or loads, or every run's boots."""
     is_asked_for = bool(options.by or options.baseline)
     if len(runs) == 1 and not is_asked_for:
         label = next((key for key in comparable_labels(runs[0]) if meaning_of(key).leads), None)
         if not label:
             return None
         options = replace(options, by=label)
+    elif not is_asked_for and _are_boards_with_boots(runs):
+        options = replace(options, by="boot")
     try:
         return compared(runs, options)
     except BadInput:
         if is_asked_for:
             raise
         return None  # runs of different suites still make one report
+
+
+def _are_boards_with_boots(runs: Sequence[Run]) -> bool:
+    """Then the question is what the kernel does to each, and not which board is faster."""
+    machines = {machine_name(run) for run in runs}
+    return len(machines) == len(runs) and all("boot" in comparable_labels(run) for run in runs)
 
 
 def compared(runs: Sequence[Run], options: TableOptions) -> Comparison:

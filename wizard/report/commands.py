@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from wizard.model.run import Run
 from wizard.report.blocks import Code
@@ -15,6 +16,9 @@ from wizard.report.subjects import named, with_case
 _WIDTH = 96
 _TEST_COMMANDS = 5  # a test suite has thousands, all alike
 _MOST_CASES = 6
+_MANY_COMMANDS = 6
+_ASSIGNMENTS = re.compile(r"(?:[A-Z_]+=[\w.,:/+-]* )+")
+_PLAIN_WORDS = re.compile(r"(?:[\w.,:/+=-]+ )+")
 _WORD = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\S)+""", re.DOTALL)
 
 
@@ -61,7 +65,7 @@ def command_blocks(runs: Sequence[Run], suite: str, style: Style) -> Iterator[Co
     yield from _once_each(builds, style.say("Build"), style)
     yield from _once_each(measures, style.say("Run"), style)
     if tests := list(dict.fromkeys(tests)):
-        title = style.say("Tests")
+        title = style.say("Test commands")
         if len(tests) > _TEST_COMMANDS:
             title = style.say(
                 "The first {shown} of {count} test commands", shown=_TEST_COMMANDS, count=len(tests)
@@ -78,4 +82,18 @@ def _once_each(by_case: dict[str, list[str]], title: str, style: Style) -> Itera
 
 
 def _script(commands: Iterable[str]) -> str:
-    return "\n".join(map(wrapped, dict.fromkeys(commands)))
+    return "\n".join(map(wrapped, _without_repetition(list(dict.fromkeys(commands)))))
+
+
+def _without_repetition(commands: list[str]) -> list[str]:
+    """What many commands all begin with is said once: their environment, or a compiler with its options."""
+    if len(commands) < _MANY_COMMANDS:
+        return commands
+    places = zip(*(command.split(" ")[:-1] for command in commands))
+    start = "".join(f"{words[0]} " for words in takewhile(lambda words: len(set(words)) == 1, places))
+    if found := _ASSIGNMENTS.match(start):
+        rests = (command.removeprefix(found[0]).replace(f" && {found[0]}", " && ") for command in commands)
+        return [f"export {found[0].rstrip()}", *rests]
+    if (found := _PLAIN_WORDS.match(start)) and len(found[0]) > _WIDTH / 2:
+        return [f'run() {{ {found[0]}"$@"; }}', *(f"run {each.removeprefix(found[0])}" for each in commands)]
+    return commands

@@ -12,16 +12,19 @@ from wizard.axes.labels import MARK
 from wizard.model.findings import NOT_COMPARABLE, Finding
 from wizard.model.results import Table
 from wizard.report.blocks import Block, Folded, Heading, Paragraph
+from wizard.report.choosing import with_only
 from wizard.report.comparison_rows import SuiteRows, suite_rows
 from wizard.report.comparison_tables import figure_blocks, side_names
 from wizard.report.comparison_tests import one_sided_tests, verdict_blocks
 from wizard.report.differences import difference_blocks, unrecorded_notes
 from wizard.report.grouping import grouped
 from wizard.report.legend import Legend
+from wizard.report.machine_pairs import by_machine, machine_tables
 from wizard.report.pivot import metric_tables
 from wizard.report.ratios import repeats_advice
 from wizard.report.results import finding_blocks
 from wizard.report.style import Style, some_names, varying_keys
+from wizard.report.summary import summary_lines
 from wizard.report.terminal import block_lines
 from wizard.report.terminal_text import one_line, wrap
 from wizard.values import replace
@@ -40,7 +43,9 @@ def comparison_lines(
     style = Style(details, plain_ratios=ratios, charts=unicode, width=width)
     head = wrap(one_line(headline(comparison, style)), width)
     blocks = comparison_blocks(comparison, style, advice=advice)
-    return [*head, "", *block_lines(blocks, width, unicode=unicode)]
+    runs = with_only(comparison.runs, comparison.only) if comparison.only else comparison.runs
+    summary = summary_lines(runs, comparison, width)
+    return [*head, "", *summary, *block_lines(blocks, width, unicode=unicode)]
 
 
 def headline(comparison: Comparison, style: Style) -> str:
@@ -63,7 +68,7 @@ def comparison_blocks(
     yield from setup_blocks(comparison, style)
     legend = Legend()
     for suite in compared_suites(comparison, style):
-        yield Heading(suite, level)
+        yield Heading(style.heading(suite_records(comparison.runs)[suite]), level)
         yield from suite_comparison_blocks(comparison, suite, style, legend)
     yield from verdict_blocks(comparison, style, level)
     if notes := list(note_blocks(comparison, style, advice=advice)):
@@ -92,12 +97,17 @@ def suite_comparison_blocks(
     if suite in _unmet_suites(comparison):
         yield from _unmet_blocks(comparison, suite, style)
         return
+    yield from machine_tables(by_machine(comparison), suite, style, legend)
     rows = suite_rows(comparison, suite, style)
     yield from figure_blocks(comparison, rows.main, style, legend)
     yield from map(Paragraph, _set_apart_notes(comparison, suite, style))
+    if rows.is_cut_to_last_points and not style.details:
+        note = style.say("Only the largest size is shown.")
+        yield Paragraph(note if style.document else f"{note} --details adds the others.")
     if style.details and not style.document:
         yield from figure_blocks(comparison, [*rows.more, *rows.lone], style, legend, draws=False)
     elif style.details and rows.more:
+        style = replace(style, is_direction_said=False)  # that was said of the scores alone
         blocks = figure_blocks(comparison, rows.more, style, legend, draws=False)
         yield Folded(style.say("More figures"), [block for block in blocks if isinstance(block, Table)])
     elif rows.folded_names and not style.document:
@@ -108,8 +118,8 @@ def note_blocks(comparison: Comparison, style: Style, *, advice: bool = True) ->
     """What was left out, and the findings that no table has told of."""
     unmet = _unmet_suites(comparison)
     findings = [finding for finding in comparison.findings if not _is_told_elsewhere(finding, unmet, style)]
-    yield from finding_blocks(findings, style)
     styles = {suite: style.of(record) for suite, record in suite_records(comparison.runs).items()}
+    yield from finding_blocks(findings, style, styles=styles)
     suites = dict.fromkeys(row.suite for row in comparison.rows if row.suite not in unmet)
     parted = [suite_rows(comparison, suite, styles[suite]) for suite in suites]
     if style.document or not style.details:

@@ -10,6 +10,7 @@ from wizard.axes.labels import MARK, meaning_of
 from wizard.model.results import Metric, Table
 from wizard.model.step import Label
 from wizard.report.comparison_panel import Panel
+from wizard.report.comparison_rows import labels_of
 from wizard.report.grouping import grouped
 from wizard.report.pivot import row_names, shared_title, unit_beside
 from wizard.report.ratios import mark_notes, ratio_text
@@ -17,6 +18,7 @@ from wizard.report.style import varying_keys
 from wizard.values import frozen, replace
 
 _FEW_FIGURES = 2  # each of so few gets a table of its own
+_SYSTEMS = ("run", "host", "section")  # labels that give each their own tables
 _Line = list[str]
 
 
@@ -50,7 +52,7 @@ def across_tables(panel: Panel, key: str, printed: set[int]) -> Iterator[Table]:
 def _figures(panel: Panel, key: str, followers: Sequence[str]) -> list[_Figure]:
     figures: dict[object, _Figure] = {}
     for row in panel.rows:
-        labels = {label: value for label, value in row.labels.items() if label not in followers}
+        labels = {label: value for label, value in labels_of(row).items() if label not in followers}
         identity = (row.name, row.unit, frozenset(labels.items()))
         figure = figures.setdefault(identity, _Figure(replace(panel.figure(row), labels=labels), {}))
         figure.points[row.labels[key]] = row
@@ -145,6 +147,10 @@ def _against_usual(
         )
     else:
         title = style.say("As a multiple of {base}", base=heads[usual])
+    varying = varying_keys([metric.labels for metric in metrics])
+    title = style.join(
+        [title, style.labels(metrics[0].labels, (key for key in _SYSTEMS if key not in varying))]
+    )
     body = _under_names(panel, metrics, groups, with_units=False)
     notes = panel.legend.unsaid(mark_notes(compared, style))
     yield Table(title, _header([heads[point] for point in points], body), body, notes)

@@ -8,6 +8,8 @@ from itertools import islice
 from wizard.analysis.compare import Cell, Comparison, Row
 from wizard.report import plots
 from wizard.report.blocks import Bars, Block
+from wizard.report.comparison_rows import labels_of
+from wizard.report.heads import short_logs
 from wizard.report.ratios import compared_cells, marks_of
 from wizard.report.style import Style, varying_keys
 from wizard.values import replace
@@ -18,8 +20,9 @@ _MOST_RATIO_BARS = 24
 def value_plots(
     comparison: Comparison, rows: Sequence[Row], names: Sequence[str], style: Style
 ) -> Iterator[Block]:
+    logs = short_logs([labels_of(row) for row in rows])
     metrics = [
-        replace(cell.metric, labels={**row.labels, "side": name})
+        replace(cell.metric, labels={**logs(labels_of(row)), "side": name})
         for row in rows
         for name, cell in zip(names, row.cells)
         if cell and cell.metric.unit == row.unit

@@ -8,6 +8,7 @@ from wizard.analysis.compare import Row
 from wizard.axes.labels import meaning_of
 from wizard.model.results import Metric
 from wizard.report import ratios
+from wizard.report.comparison_rows import labels_of
 from wizard.report.legend import Legend
 from wizard.report.pivot import sample_notes
 from wizard.report.style import Style, some_names
@@ -30,7 +31,7 @@ class Panel:
     def figure(self, row: Row) -> Metric:
         """The row's name, labels and direction, with the unit in which it is shown."""
         first = next(cell.metric for cell in row.cells if cell)
-        return replace(self._scaled[id(first)], name=row.name, labels=row.labels)
+        return replace(self._scaled[id(first)], name=row.name, labels=labels_of(row))
 
     def value(self, row: Row | None, side: int) -> str:
         cell = row.cells[side] if row else None

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 
 from wizard.analysis.compare import Comparison, Row, is_named, scores
 from wizard.axes.labels import MARK, meaning_of
+from wizard.model.step import Labels
 from wizard.report.style import Style, varying_keys
 from wizard.values import frozen
 
 _MOST_POINTS = 8
+_MOST_ROWS = 100  # beyond this, each curve is told by its last point
 
 
 @frozen
@@ -18,6 +20,7 @@ class SuiteRows:
     more: Sequence[Row]
     lone: Sequence[Row]  # only one side has them
     folded_names: Sequence[str]  # of the figures among `more` that their suite does not call details
+    is_cut_to_last_points: bool = False
 
 
 def suite_rows(comparison: Comparison, suite: str, style: Style) -> SuiteRows:
@@ -36,6 +39,10 @@ def suite_rows(comparison: Comparison, suite: str, style: Style) -> SuiteRows:
         # Under each load, a distribution is told by its top and by the figure that the suite gives next.
         typical = next((row.name for row in main if not row.is_worst_case), None)
         main = keeping(main, lambda row: row.is_worst_case or row.name == typical)
+    sizes = [size for row in main if not isinstance(size := row.labels.get("size", ""), str)]
+    is_cut = across == "size" and len(main) == len(sizes) > _MOST_ROWS
+    if is_cut:
+        main = [row for row in main if row.labels["size"] == max(sizes)]
     names = {row.name for row in main}
     chosen = {id(row) for row in main}
     if across and meaning_of(across).leads:  # a load that one side lacks is still a column
@@ -50,7 +57,20 @@ def suite_rows(comparison: Comparison, suite: str, style: Style) -> SuiteRows:
         [row for row in rest if row.is_shared],
         [row for row in rest if not row.is_shared],
         list(dict.fromkeys(folded)),
+        is_cut,
     )
+
+
+def labels_of(row: Row) -> Labels:
+    """Where logs of unlike names meet, all are named, and the words that they end with only once."""
+    logs = dict.fromkeys(str(c.metric.labels["log"]) for c in row.cells if c and "log" in c.metric.labels)
+    if len(logs) < 2 or "log" not in row.labels:
+        return row.labels
+    names, ending = [log.split() for log in logs], list[str]()
+    while all(len(words) > 1 and words[-1] == names[0][-1] for words in names):
+        ending.insert(0, names[0][-1])
+        names = [words[:-1] for words in names]
+    return {**row.labels, "log": " ".join([" / ".join(map(" ".join, names)), *ending])}
 
 
 def across_label(rows: Sequence[Row]) -> str | None:

@@ -21,6 +21,8 @@ from wizard.report.style import Style
 from wizard.report.terminal_table import natural_width
 from wizard.values import replace
 
+_MOST_CHARTED = 2  # tables that each get charts of their own
+
 
 def side_names(comparison: Comparison, style: Style) -> list[str]:
     by = comparison.by
@@ -39,6 +41,8 @@ def figure_blocks(
     if is_one_table and len(panels) > 1 and len({row.baseline for row in rows}) == 1:
         panels = {(): list(rows)}
         means = {}
+    # Many tables share one chart, of the figures that stand for the suite.
+    headline = [row for row in rows if len(panels) > _MOST_CHARTED and row.name in style.conventions.headline]
     printed: set[int] = set()
     for key, part in panels.items():
         by_name = grouped(sorted(part, key=lambda row: not row.is_worst_case), lambda row: row.name)
@@ -47,10 +51,12 @@ def figure_blocks(
             yield from across_tables(panel, across, printed)
         else:
             yield _listed(panel, means.get((part[0].suite, key)) if draws else None)
-        if draws and style.document:
+        if draws and style.document and not headline:
             yield from value_plots(comparison, panel.rows, names, style)
         elif draws and style.charts:
             yield from ratio_bars(panel.rows, names, style)
+    if draws and style.document and headline:
+        yield from value_plots(comparison, headline, names, style)
 
 
 def _listed(panel: Panel, mean: Mean | None) -> Table:

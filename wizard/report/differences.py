@@ -9,7 +9,7 @@ from wizard.analysis.compare_setups import Difference
 from wizard.model.results import Table
 from wizard.report.blocks import Block, Folded, Paragraph
 from wizard.report.grouping import grouped
-from wizard.report.style import Style, some_names
+from wizard.report.style import Style, some_listed, some_names
 from wizard.values import replace
 
 _MOST_LEADS = 6
@@ -54,7 +54,7 @@ def unrecorded_notes(sides: Sequence[str], parts: Sequence[str], style: Style) -
     if sides:
         yield style.say(
             "No system was recorded for {sides}, so whether settings differ is unknown.",
-            sides=some_names(sides, 4, style),
+            sides=some_listed(sides, 4, style),
         )
     if parts:
         yield style.say(

@@ -39,7 +39,9 @@ def make_document(runs: Sequence[Run], contents: Contents, language: str = "en")
     table = contents.table
     style = Style(details=table.details, document=True, language=language, plain_ratios=table.ratios)
     names = run_names(runs)
-    subject = style.join(names) if len(names) <= _MOST_NAMED else style.say("{count} runs", count=len(names))
+    subject = (
+        style.enumerated(names) if len(names) <= _MOST_NAMED else style.say("{count} runs", count=len(names))
+    )
     title = contents.title or style.say("Benchmark report: {subject}", subject=subject)
     return Document(title, list(_blocks(runs, contents, style)), style)
 

@@ -90,7 +90,7 @@ def steps_for(values: Sequence[float], unit: str) -> int:
     steps = 0
     if is_too_long(most, unit):
         while steps < room_above and stepped(most, unit, steps) >= _LONG:
-            if stepped(least, unit, steps + 1) < _SMALL:
+            if stepped(least, unit, steps + 1) < (_SMALL if ladder else 1):
                 break
             steps += 1
     elif is_time(unit):
@@ -102,4 +102,4 @@ def steps_for(values: Sequence[float], unit: str) -> int:
 def is_too_long(value: float, unit: str) -> bool:
     if not _ladder(unit):
         return abs(value) >= _TOO_LONG_TO_COUNT
-    return abs(value) >= (_LONG if unit == "ns" else _TOO_LONG)
+    return abs(value) >= (_LONG if unit in ("ns", "kB/s") else _TOO_LONG)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
+from wizard.axes.labels import meaning_of
 from wizard.model.findings import Finding
 from wizard.report.patterns import filled, shown_values, values_in
 
 if TYPE_CHECKING:
+    from wizard.report.style import Style
     from wizard.report.translating import Translator
 
 _FIGURE_FIELDS = ("figure", "name", "metric")
@@ -19,6 +21,9 @@ _REWORDED = {
     "the time hardly depends on the count": "more operations took hardly more time",
     "the time for {count} is off the line by {share} of the longest": (
         "a batch of {count} operations was out of proportion to the other batches"
+    ),
+    "nbench counted each skipped test as 1.0, so its indices {names} are left out": (
+        "nbench counted each skipped test as 1.0, so the indices that rest on one are left out"
     ),
     "Take these off ltp.known_failures, as they pass: {names}": (
         "Tests that are listed as known failures passed: {names}"
@@ -47,15 +52,6 @@ _ORDER = re.compile(
 )
 
 
-class Words(Protocol):
-    language: str
-
-    def figure_name(self, name: str) -> str: ...
-    def own_label(self, key: str, value: str) -> str | None: ...
-    def stored(self, text: str) -> str: ...
-    def say(self, english: str, **fields: object) -> str: ...
-
-
 class Parts(NamedTuple):
     """Both are patterns, and neither has a full stop."""
 
@@ -64,7 +60,7 @@ class Parts(NamedTuple):
     values: Mapping[str, str]
 
 
-def said(finding: Finding, words: Words, translator: Translator | None, *, with_advice: bool) -> str:
+def said(finding: Finding, words: Style, translator: Translator | None, *, with_advice: bool) -> str:
     """`translator` is None for English."""
     stored = _parts_of(finding)
     if translator and not stored.values:
@@ -144,21 +140,23 @@ def _for_a_reader(parts: Parts) -> Parts:
     return Parts(_PROGRAM_NAMES.sub("", parts.text), explanation, values)
 
 
-def _named_figures(values: Mapping[str, str], words: Words) -> dict[str, str]:
+def _named_figures(values: Mapping[str, str], words: Style) -> dict[str, str]:
     """Of the values, those that are figures of the suite, such as "sleep_late (asked_us 100)"."""
     named = {}
     for field in _FIGURE_FIELDS:
         key, _, labels = values.get(field, "").removesuffix(")").partition(" (")
         name = words.figure_name(key)
         if labels and field == "figure":
-            shown = words.say(", ").join(_label(label, words) for label in labels.split(", "))
-            named[field] = words.say("{figure} ({labels})", figure=name, labels=shown)
+            case = words.join(_label(each, words) for each in labels.split(", "))
+            named[field] = words.say("{text} ({case})", text=name, case=case) if case else name
         elif name != key and not labels:
             named[field] = name
     return named
 
 
-def _label(label: str, words: Words) -> str:
+def _label(label: str, words: Style) -> str:
+    """Nothing for what goes without saying, such as an idle machine."""
     key, _, value = label.partition(" ")
-    shown = words.stored(value) if key == "load" else value
-    return words.own_label(key, value) or f"{words.stored(key)} {shown}".rstrip()
+    if key in ("code", "generator") or meaning_of(key).usual == value:
+        return ""
+    return words.label(key, int(value) if value.isdecimal() else value).rstrip()

@@ -9,8 +9,9 @@ from wizard.axes.labels import meaning_of
 from wizard.model.run import Run
 from wizard.model.sweep import swept
 from wizard.report import plots
-from wizard.report.blocks import CHARTS, Bars, Block, Chart, Curves, Gain, Gains, Heading
+from wizard.report.blocks import CHARTS, Bars, Block, Chart, Curves, Gain, Gains
 from wizard.report.grouping import grouped
+from wizard.report.heads import short_logs
 from wizard.report.style import Style
 from wizard.report.subjects import about, all_suites_of, named, record_in, title_of
 from wizard.report.summary_figures import case_keys, headline_figures
@@ -28,7 +29,7 @@ def lead_chart(
     runs: Sequence[Run], comparison: Comparison | None, results: Sequence[Block], style: Style
 ) -> Chart | None:
     """Where nothing better can be drawn, it is one of those among the `results`."""
-    drawn = list(_titled_charts(results, style))
+    drawn = [block for block in results if isinstance(block, CHARTS)]
     if len(runs) == 1 and swept(runs[0].header.answers):
         keys = swept(runs[0].header.answers)
         if curves := [chart for chart in drawn if isinstance(chart, Curves) and chart.axis in keys]:
@@ -52,16 +53,6 @@ def _bars_in(chart: Bars) -> list[tuple[float, float, float]]:
     return sorted(cell for column in chart.series.values() for cell in column if cell)
 
 
-def _titled_charts(results: Sequence[Block], style: Style) -> Iterator[Chart]:
-    """Away from its section, a chart has to name its suite."""
-    section = ""
-    for block in results:
-        if isinstance(block, Heading) and block.level == 2:
-            section = block.text
-        elif isinstance(block, CHARTS):
-            yield replace(block, title=about(section, block.title, style))
-
-
 def _headline_bars(runs: Sequence[Run], suite: str, style: Style) -> Iterator[Bars]:
     """A row for each case, such as a load, and in it a bar for each run."""
     style = style.of(record_in(runs, suite))
@@ -77,10 +68,11 @@ def _headline_bars(runs: Sequence[Run], suite: str, style: Style) -> Iterator[Ba
         across = [key for key in keys if key not in down]
         if not across and len(down) > 1 and meaning_of(down[0]).pairing == "each":
             across, down = down[:1], down[1:]
-        chart = plots.bars_of(family, [style.labels(metric.labels, down) for metric in family], across, style)
+        logs = short_logs([metric.labels for metric in family])
+        chart = plots.bars_of(family, [style.labels(logs(m.labels), down) for m in family], across, style)
         if 1 < len(family) <= _MOST_BARS and len(chart.series) <= plots.MOST_SERIES:
-            topic = style.join([title_of(runs, suite, style), style.figure_name(family[0].name)])
-            yield replace(chart, title=about(topic, chart.title, style))
+            title = style.join([style.figure_name(family[0].name), chart.title])
+            yield replace(chart, title=about(title_of(runs, suite, style), title, style))
 
 
 def _gains(comparison: Comparison, style: Style) -> Gains | None:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from wizard.model.results import Table
 from wizard.model.run import BuildRecord, Run
 from wizard.report.blocks import Block, Code, Folded, Items, Paragraph
+from wizard.report.budget import budget_lines
 from wizard.report.commands import command_blocks
 from wizard.report.grouping import grouped
 from wizard.report.private import without_private_paths
+from wizard.report.reader_findings import OF_THE_METHOD, finding_text
 from wizard.report.replay import replay_blocks
 from wizard.report.style import Style, some_names
 from wizard.report.subjects import about, named, record_in, title_of
+from wizard.store.budget import stored_fit
 from wizard.store.shapes import is_text, list_of, table_of
 from wizard.text import show_duration
 
@@ -23,11 +27,14 @@ _Row = tuple[str, Sequence[str]]  # whose it is, and its cells
 
 def method_blocks(runs: Sequence[Run], style: Style, *, brief: bool = False) -> Iterator[Block]:
     yield Items([about(name, _overview(run, style), style) for name, run in named(runs)])
+    yield from _changes_of_plan(runs, style)
     stepped = (step.suite for run in runs for step in run.steps)
     suites = list(dict.fromkeys([*stepped, *(build.suite for run in runs for build in run.header.builds)]))
     tools = [row for suite in suites for row in _tool_rows(runs, suite, style)]
     header = [style.say("tool"), style.say("version"), style.say("source"), style.say("compiler")]
     yield from _table(tools, [*header, style.say("flags")], style)
+    if logged := [title_of(runs, suite, style) for suite in suites if _has_bare_logs(runs, suite)]:
+        yield Paragraph(style.say("The logs name no version of {tools}.", tools=style.listed(logged)))
     loads = [(name, cells) for name, run in named(runs) for cells in _load_rows(run, style)]
     yield from _table(loads, [style.say("load"), style.say("tool"), style.say("command")], style)
     if any(step.labels.get("network") == "loopback" for run in runs for step in run.steps):
@@ -55,6 +62,20 @@ def _overview(run: Run, style: Style) -> str:
     return style.join(parts)
 
 
+def _changes_of_plan(runs: Sequence[Run], style: Style) -> Iterator[Block]:
+    """What a time budget changed, and what was measured again."""
+    for name, run in named(runs):
+        name = name if len(runs) > 1 else ""
+        if fit := stored_fit(run.header):
+            first, *others = budget_lines(fit, style)
+            yield Paragraph(about(name, first, style))
+            for is_change, lines in groupby(others, lambda line: line.startswith(" ")):
+                texts = [line.strip() for line in lines]
+                yield Items(texts) if is_change else Paragraph(style.sentences(texts))
+        for finding in (finding for finding in run.findings if finding.code in OF_THE_METHOD):
+            yield Paragraph(about(name, finding_text(finding, runs, style), style))
+
+
 def _table(rows: Sequence[_Row], header: Sequence[str], style: Style) -> Iterator[Table]:
     """Equal rows become one. Whose each is, is said only where one subject has several."""
     alike = grouped(rows, lambda row: tuple(row[1]))
@@ -65,7 +86,8 @@ def _table(rows: Sequence[_Row], header: Sequence[str], style: Style) -> Iterato
         whose = some_names(owners, _MOST_NAMED, style) if subjects.count(cells[0]) > 1 else ""
         body.append([cells[0], whose, *cells[1:]])
     heads = [header[0], style.say("in"), *header[1:]]
-    filled = [index for index in range(len(heads)) if any(row[index] for row in body)]
+    blanks = ("", style.say("not recorded"))
+    filled = [index for index in range(len(heads)) if any(row[index] not in blanks for row in body)]
     if body:
         shown = [[row[index] or "-" for index in filled] for row in body]
         yield Table("", [heads[index] for index in filled], shown, is_text=True)
@@ -94,9 +116,21 @@ def _tool_rows(runs: Sequence[Run], suite: str, style: Style) -> Iterator[_Row]:
             flags = without_private_paths(" ".join(filter(None, [build.cflags, build.ldflags])))
             owner = " ".join(filter(None, [name, build.name if len(builds) > 1 else ""]))
             yield owner, [title, style.word(str(version)), origin, build.compiler or "", flags]
-        if steps and not builds and run.header.imported:
+        if (
+            steps
+            and not builds
+            and run.header.imported
+            and (told["version"] or not _has_bare_logs(runs, suite))
+        ):
             version = style.word(told["version"]) or style.say("not recorded")
             yield name, [title, version, style.say("imported log"), "", ""]
+
+
+def _has_bare_logs(runs: Sequence[Run], suite: str) -> bool:
+    """Whether all that is known of it comes from logs that name no version."""
+    steps = [(run, step) for run in runs for step in run.steps if step.suite == suite]
+    is_built = any(build.suite == suite for run in runs for build in run.header.builds)
+    return not is_built and all(run.header.imported and "version" not in step.facts for run, step in steps)
 
 
 def _load_rows(run: Run, style: Style) -> Iterator[list[str]]:

@@ -12,10 +12,12 @@ from wizard.report.grouping import grouped
 from wizard.report.pivot import column_keys, row_names, shared_title
 from wizard.report.style import Style, varying_keys
 from wizard.units import is_time
+from wizard.values import replace
 
 MOST_SERIES = 8
 _MOST_BARS = 60
 _FEW_POINTS = 8
+_MOST_UNITS = 3
 
 
 def curve_families(metrics: Sequence[Metric]) -> list[list[Metric]]:
@@ -36,6 +38,8 @@ def curves(family: Sequence[Metric], machine: Machine, style: Style) -> Iterator
     drawn = [line for line in lines.values() if len(line) >= 3]
     main = [line for line in drawn if not all(metric.detail for metric in line)]
     drawn = drawn if not main or (style.details and len(drawn) <= MOST_SERIES) else main
+    if style.document and len(drawn) > MOST_SERIES:  # the tables have the rest
+        drawn = [line for line in drawn if line[0].name in style.conventions.headline] or drawn
     # Too many lines for one plot are parted by the log or the variant that they come from, if any.
     parts = [drawn]
     if len(drawn) > MOST_SERIES:
@@ -47,6 +51,9 @@ def curves(family: Sequence[Metric], machine: Machine, style: Style) -> Iterator
 
 
 def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style) -> Curves:
+    if style.document:  # in the unit of the table beside it
+        scaled = iter(_in_one_unit([metric for line in lines for metric in line], style))
+        lines = [[next(scaled) for _ in line] for line in lines]
     first = lines[0][0]
     keys = [key for key in varying_keys([line[0].labels for line in lines]) if key != axis]
     one_name = all(line[0].name == first.name for line in lines)
@@ -61,7 +68,7 @@ def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style) 
             style.say("{name} by {axis}", name=style.figure_name(first.name), axis=style.stored(axis))
             if one_name
             else style.say("By {axis}", axis=style.stored(axis)),
-            shared_title([metric for line in lines for metric in line], style),
+            _title([metric for line in lines for metric in line], style),
         ]
     )
     spanned = [x for points in series.values() for x, _ in points]
@@ -71,6 +78,16 @@ def _plot(lines: list[list[Metric]], axis: str, machine: Machine, style: Style) 
         mark for mark in _cache_marks(machine) if is_working_set and min(spanned) <= mark[0] <= max(spanned)
     ]
     return Curves(title, axis, first.unit, series, marks)
+
+
+def _title(metrics: Sequence[Metric], style: Style) -> str:
+    """A chart may be shown away from its section, so it always says which way is better."""
+    return shared_title(metrics, replace(style, is_direction_said=False))
+
+
+def _in_one_unit(metrics: Sequence[Metric], style: Style) -> Sequence[Metric]:
+    rescaled = style.rescaled(metrics)
+    return rescaled if len({metric.unit for metric in rescaled}) == 1 else metrics
 
 
 def _cache_marks(machine: Machine) -> list[tuple[float, str]]:
@@ -87,10 +104,11 @@ def histograms(metrics: Sequence[Metric], style: Style) -> Iterator[Histograms]:
         of_case = [key for key in keys if key != "side"] if "side" in keys else []
         for case, members in grouped(family, partial(_words, keys=of_case, style=style)).items():
             title = style.say("{name} ({unit})", name=style.figure_name(name), unit=unit)
-            if is_time(unit):
+            if is_time(unit) and style.document:
+                title = style.say("Distribution of latencies in {unit}", unit=unit)
+            elif is_time(unit):
                 title = style.say("Samples by latency ({unit}), on a log scale", unit=unit)
-            if case:
-                title = style.say("{topic}: {text}", topic=case, text=title)
+            title = style.join([title, case])
             own_keys = [key for key in keys if key not in of_case]
             for start in range(0, len(members), MOST_SERIES):
                 part = members[start : start + MOST_SERIES]
@@ -119,7 +137,13 @@ def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
     scores = [metric for metric in metrics if metric.better and not metric.detail and metric.value > 0]
     if style.document and style.conventions.worst_case:  # histograms show the rest
         scores = [metric for metric in scores if metric.name == style.conventions.worst_case]
-    for family in grouped(scores, lambda metric: (metric.unit, metric.better)).values():
+    if style.document:  # bars of pass rates would all be about as long
+        scores = [metric for metric in scores if metric.unit != "%"]
+    families = list(grouped(scores, lambda metric: (metric.unit, metric.better)).values())
+    if style.document and len(families) > _MOST_UNITS:  # a chart for each would bury the table
+        headline = style.conventions.headline
+        families = [each for each in families if any(m.name in headline for m in each)] or families
+    for family in families:
         values = [metric.value for metric in family]
         # Past three decades the small bars vanish, unless the axis is logarithmic, as a report's is.
         if 1 < len(family) <= _MOST_BARS and (style.document or max(values) <= 1000 * min(values)):
@@ -132,13 +156,11 @@ def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
 def bars_of(family: Sequence[Metric], names: Sequence[str], across: Sequence[str], style: Style) -> Bars:
     """`names` has each metric's row, and the labels `across` give its series."""
     rows = list(dict.fromkeys(names))
-    rescaled = style.rescaled(family)
-    if len({metric.unit for metric in rescaled}) == 1:
-        family = rescaled
+    family = _in_one_unit(family, style)
     cells: dict[str, dict[str, tuple[float, float, float]]] = {}
     for metric, name in zip(family, names):
         samples = metric.samples or [metric.value]
         column = cells.setdefault(style.labels(metric.labels, across), {})
         column[name] = (metric.value, min(samples), max(samples))
     series = {column: [found.get(row) for row in rows] for column, found in cells.items()}
-    return Bars(shared_title(family, style), family[0].unit, rows, series)
+    return Bars(_title(family, style), family[0].unit, rows, series)

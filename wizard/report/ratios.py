@@ -130,19 +130,24 @@ def _readings(cells: Sequence[Cell], style: Style) -> Iterator[str]:
     if style.plain_ratios:
         yield from [style.say("A ratio is the value over the baseline's.")] if cells else []
         return
-    if any(cell.gain and not cell.within_noise for cell in cells):
+    ways = {cell.metric.better for cell in cells if cell.gain and not cell.within_noise}
+    if len(ways) > 1:
         yield style.say("2x better means twice the baseline's rate, or half its time.")
+    elif "higher" in ways:
+        yield style.say("Here, 2x better means twice the baseline's figure.")
+    elif ways:
+        yield style.say("Here, 2x better means half the baseline's figure.")
     if any(cell.significant for cell in cells):
         yield style.say("With no mark, a change is significant: Mann-Whitney, two-sided, p < 0.05.")
     if any("?" in ratio_text(cell, style) for cell in cells):
-        yield style.say("A ? means too few runs to tell it from noise; four a side are the least.")
+        yield style.say("A ? means too few runs to tell it from noise; that takes four on each side.")
 
 
 def mark_notes(cells: Sequence[Cell], style: Style) -> Iterator[str]:
     if any(cell.within_noise for cell in cells):
         yield style.say("A ~ means no significant difference.")
     if any(cell.disturbed for cell in cells):
-        yield style.say("A * means that a step behind it was disturbed; see that run's findings.")
+        yield style.say("A * means that a measurement behind it was disturbed.")
     reasons = grouped((cell for cell in cells if cell.not_comparable), lambda cell: cell.not_comparable or "")
     for reason, flawed in reasons.items():
         why = style.stored(reason.rstrip("."))

@@ -15,12 +15,13 @@ from wizard.report.blocks import Block, Code, Heading, Items, Paragraph
 from wizard.report.grouping import grouped
 from wizard.report.private import without_private_paths
 from wizard.report.results import trouble_blocks
-from wizard.report.style import Style, some_names, varying_keys
-from wizard.report.subjects import about, named, record_in, title_of
+from wizard.report.style import Style, some_listed, some_names, varying_keys
+from wizard.report.subjects import about, named, record_in, title_of, with_case
 from wizard.values import replace
 
 # The summary tells of these, or they only point to the others.
 _TOLD_ELSEWHERE = ("run-findings", "incomplete-run")
+OF_THE_METHOD = ("measured-again", "repeats-added")
 _MOST_WORDINGS = 2
 _MOST_PLACES = 6
 
@@ -43,7 +44,8 @@ def finding_text(finding: Finding, runs: Sequence[Run], style: Style) -> str:
 def finding_section(runs: Sequence[Run], of_comparison: Sequence[Finding], style: Style) -> Iterator[Block]:
     found = [*_occurrences(runs), *map(_Occurrence, of_comparison)]
     found.sort(key=lambda each: get_args(Severity).index(each.finding.severity))
-    kinds = grouped((each for each in found if each.finding.code not in _TOLD_ELSEWHERE), _kind).values()
+    untold = (each for each in found if each.finding.code not in (*_TOLD_ELSEWHERE, *OF_THE_METHOD))
+    kinds = grouped(untold, _kind).values()
     for is_note, same in grouped(kinds, lambda kind: kind[0].finding.severity == "note").items():
         yield Items([_item(kind, runs, style) for kind in same], warning=not is_note)
     measured = [step for run in runs for step in run.steps if step.role == "measure" and step.status == "ok"]
@@ -89,12 +91,12 @@ def _item(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str
     texts = list(dict.fromkeys(finding_text(each.finding, runs, style) for each in ranked))
     first = ranked[0].finding
     if first.effect == "disturbed" and len(texts) > 1 and all(_percentage(each.finding) for each in kind):
-        shown = [texts[0], style.say("That was the worst instance.")]
+        shown = [texts[0], style.say("That was the worst of {count} such measurements.", count=len(kind))]
     else:
         shown = texts if style.details or first.fails else texts[:_MOST_WORDINGS]
         if more := len(texts) - len(shown):
             shown.append(style.say("And {count} more of this kind.", count=more))
-    return style.sentences([*shown, _places(kind, runs, style)])
+    return about(_places(kind, runs, style), style.sentences(shown), style)
 
 
 def _percentage(finding: Finding) -> int:
@@ -103,19 +105,27 @@ def _percentage(finding: Finding) -> int:
 
 
 def _places(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str:
-    """The runs, suites, variants and loads, each named once."""
-    cells = [step.cell for run in runs for step in run.steps if step.role != "build"]
-    keys = varying_keys(cells)
-    steps = [each.step for each in kind if each.step]
-    suites = (each.finding.suite or (each.step.suite if each.step else "") for each in kind)
-    parts = [
-        [each.run for each in kind if each.run and len(runs) > 1],
-        [title_of(runs, suite, style) for suite in dict.fromkeys(suites) if suite],
-        *([style.labels(step.cell, [key]) for step in steps if key in step.cell] for key in keys),
+    """Such as "cyclictest in tuned (CPU load, I/O load)"."""
+    suites = dict.fromkeys(each.finding.suite or (each.step.suite if each.step else "") for each in kind)
+    titles = some_listed([title_of(runs, suite, style) for suite in suites if suite], _MOST_PLACES, style)
+    names = list(dict.fromkeys(each.run for each in kind if each.run))
+    having = some_listed(names, _MOST_PLACES, style) if len(runs) > 1 else ""
+    where = (
+        style.say("{suites} in {runs}", suites=titles, runs=having) if titles and having else titles or having
+    )
+    steps = [each.step for each in kind if each.step and each.step.role != "build"]
+    peers = [
+        step.cell
+        for name, run in named(runs)
+        for step in run.steps
+        if name in names and step.suite in suites and step.role != "build"
     ]
-    lists = (some_names(list(dict.fromkeys(part)), _MOST_PLACES, style) for part in parts if part)
-    places = style.say("; ").join(dict.fromkeys(lists))
-    count = len({(each.run, id(each.step)) for each in kind if each.step})
-    if count > 1:
-        return style.say("In {count} steps: {places}.", count=count, places=places)
-    return style.say("In: {places}.", places=places) if places else ""
+    cases = []
+    for key in varying_keys(peers):
+        met, possible = (
+            list(dict.fromkeys(style.labels(cell, [key]) for cell in cells if key in cell))
+            for cells in ([step.cell for step in steps], peers)
+        )
+        if 0 < len(met) < len(possible):  # naming them all would say nothing
+            cases.append(some_names(met, _MOST_PLACES, style))
+    return with_case(where, style.say("; ").join(dict.fromkeys(cases)), style)

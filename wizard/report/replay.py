@@ -15,25 +15,27 @@ from wizard.report.blocks import Block, Code, Folded, Paragraph
 from wizard.report.commands import wrapped
 from wizard.report.grouping import grouped
 from wizard.report.private import without_private_paths
-from wizard.report.style import Style, some_names
+from wizard.report.style import Style, some_listed
 from wizard.report.subjects import named
 from wizard.store.answers_text import answers_toml
 
-_BASE_PROFILE = "quick"  # it only chooses suites, which every run's own answers replace
+_BASE_PROFILE = "quick"  # with it nothing is asked; it only chooses suites, which the run's own replace
 _MOST_SETTINGS = 10  # more read better as a file
 _MOST_NAMED = 4
-_PLAIN_WORD = re.compile(r"[A-Za-z][\w.+-]*")
+_PLAIN_WORD = re.compile(r"\w[\w.+-]*")
 
 
 def replay_blocks(runs: Sequence[Run], style: Style) -> Iterator[Block]:
     ours = [(name, run) for name, run in named(runs) if not run.header.imported or run.header.builds]
     groups = grouped(ours, lambda pair: repr(sorted(_chosen(pair[1]).items())))
     for group in groups.values():
-        run, names = group[0][1], some_names([name for name, _ in group], _MOST_NAMED, style)
+        run, names = group[0][1], some_listed([name for name, _ in group], _MOST_NAMED, style)
         if not (answers := _chosen(run)):
             continue
         if len(group) > 1:
-            yield Paragraph(style.say("These runs were all made alike: {runs}. To repeat one:", runs=names))
+            yield Paragraph(style.say("The runs {runs} were made alike. To repeat one:", runs=names))
+        elif len(runs) == 1:
+            yield Paragraph(style.say("To repeat this run:"))
         else:
             yield Paragraph(style.say("To repeat {run}:", run=names))
         yield from _command_blocks(answers, run, style)
@@ -45,7 +47,7 @@ def replay_blocks(runs: Sequence[Run], style: Style) -> Iterator[Block]:
 def _command_blocks(answers: Mapping[str, Any], run: Run, style: Style) -> Iterator[Block]:
     port = " --port PORT" if run.header.cable else ""
     if len(answers) <= _MOST_SETTINGS and all(map(_is_flat, answers.values())):
-        settings = (without_private_paths(f"{key}={_typed(value)}") for key, value in answers.items())
+        settings = (without_private_paths(f"{key}={_typed(key, value)}") for key, value in answers.items())
         words = " ".join(f"--set {shlex.quote(setting)}" for setting in settings)
         yield Code(wrapped(f"benchwiz{port} --answers {_BASE_PROFILE} {words}"), "sh")
     else:
@@ -75,8 +77,15 @@ def _is_flat(value: object) -> bool:
     return all(isinstance(item, (str, int, float)) for item in items)
 
 
-def _typed(value: object) -> str:
+def _typed(key: str, value: object) -> str:
     """JSON's texts, numbers and lists are TOML too."""
     if isinstance(value, str) and _PLAIN_WORD.fullmatch(value):
         return value
+    items = value if isinstance(value, (list, tuple)) else []
+    # A suite's list of words may be a command line, which commas would not part.
+    takes_commas = (
+        "." not in key or len(items) == 1 or all(item == "all" or type(item) is int for item in items)
+    )
+    if items and takes_commas and all(_PLAIN_WORD.fullmatch(str(item)) for item in items):
+        return ",".join(map(str, items))
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

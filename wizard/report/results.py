@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from wizard.axes.labels import meaning_of
@@ -91,9 +91,15 @@ def trouble_blocks(run: Run, style: Style, level: int = 2) -> Iterator[Block]:
 
 
 def finding_blocks(
-    findings: Sequence[Finding], style: Style, steps: Sequence[Result] = ()
+    findings: Sequence[Finding],
+    style: Style,
+    steps: Sequence[Result] = (),
+    styles: Mapping[str, Style] | None = None,
 ) -> Iterator[Block]:
-    """The short form gives the first of a kind. With the run's `steps`, a line says where it arose."""
+    """The short form gives the first of a kind. With the run's `steps`, a line says where it arose.
+
+    `styles` has each suite's, for the names of its figures.
+    """
     lines = []
     by_severity = sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
     cases = _cases(steps, style)
@@ -108,9 +114,9 @@ def finding_blocks(
                 case for f in spoken_for for case in cases.get((code, f.suite, f.message), ())
             )
             where = some_names(list(places), _MOST_PLACES, style, "; ")
-            kind = f"({code})" if style.document else f"[{code}]"
-            topic = " ".join(filter(None, [suites, where and f"({where})", kind]))
-            text = style.finding(same[0], with_advice=not style.document)
+            topic = " ".join(filter(None, [suites, where and f"({where})", f"[{code}]"]))
+            own_style = (styles or {}).get(same[0].suite or "", style)
+            text = own_style.finding(same[0], with_advice=not style.document)
             lines.append(style.say("{topic}: {text}", topic=topic, text=text))
         if len(alike) > most:
             lines[-1] += " " + style.say("And {count} more of this kind.", count=len(alike) - most)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from wizard.axes.labels import MARK, meaning_of
 from wizard.model.conventions import Conventions
+from wizard.model.findings import Finding
 from wizard.model.results import Metric
 from wizard.model.run import SuiteRecord
 from wizard.model.step import Label, Labels
@@ -27,6 +28,7 @@ class Style(Wording):
     conventions: Conventions = field(default=Conventions())  # of the suite that is being written about
     charts: bool = False  # a terminal that draws bars
     width: int | None = None  # of a terminal
+    is_direction_said: bool = False  # above the tables, so that their captions need not
 
     def of(self, suite: SuiteRecord) -> Style:
         return replace(self, conventions=suite.conventions)
@@ -36,8 +38,20 @@ class Style(Wording):
         name = self.figure_name(figure)
         return f"{name} [{figure}]" if name != figure and self.details and not self.document else name
 
+    def heading(self, suite: SuiteRecord) -> str:
+        """For a terminal, so with the key that commands take."""
+        title = self.suite_title(suite)
+        return title if title.lower() == suite.name else f"{title} ({suite.name})"
+
+    def finding(self, finding: Finding, *, with_advice: bool = True) -> str:
+        """Advice is for whoever ran it, so a report goes without."""
+        from wizard.report.finding_text import said
+
+        translator = None if self.language == "en" else self._translator()
+        return said(finding, self, translator, with_advice=with_advice)
+
     def unit_phrase(self, unit: str, better: str | None) -> str:
-        if not better:
+        if not better or self.is_direction_said:
             return self.stored(unit)
         direction = self.say("higher is better") if better == "higher" else self.say("lower is better")
         return self.join([self.stored(unit), direction])
@@ -101,19 +115,18 @@ class Style(Wording):
         return figures.rounded(metric.value, figures.digits_of(metric))
 
     def rescaled(self, metrics: Sequence[Metric]) -> list[Metric]:
-        """In the units that read best: one for all if that will do, or else one for each name."""
+        """In the units that read best: one for each unit if that will do, or else for each name."""
         if self.conventions.worst_case or not metrics:  # a limit on latency is given in the tool's unit
             return list(metrics)
-        if len({metric.unit for metric in metrics}) == 1:
-            steps = figures.steps_for([metric.value for metric in metrics], metrics[0].unit)
-            together = [self._stepped(metric, steps) for metric in metrics]
-            if not any(figures.is_too_long(metric.value, metric.unit) for metric in together):
-                return together
-        by_name = {
-            (name, unit): figures.steps_for([metric.value for metric in same], unit)
-            for (name, unit), same in grouped(metrics, lambda m: (m.name.casefold(), m.unit)).items()
-        }
-        return [self._stepped(metric, by_name[metric.name.casefold(), metric.unit]) for metric in metrics]
+        steps: dict[tuple[str, str], int] = {}
+        for unit, same in grouped(metrics, lambda metric: metric.unit).items():
+            shared = figures.steps_for([metric.value for metric in same], unit)
+            fits = not any(
+                figures.is_too_long(m.value, m.unit) for m in (self._stepped(m, shared) for m in same)
+            )
+            for name, own in grouped(same, lambda metric: metric.name.casefold()).items():
+                steps[name, unit] = shared if fits else figures.steps_for([m.value for m in own], unit)
+        return [self._stepped(metric, steps[metric.name.casefold(), metric.unit]) for metric in metrics]
 
     def _stepped(self, metric: Metric, steps: int) -> Metric:
         if not steps:
@@ -141,8 +154,14 @@ def label_value(key: str, value: Label) -> str:
 
 def some_names(names: Sequence[str], most: int, style: Style, between: str = "") -> str:
     if len(names) > most:
-        names = [*names[: most - 1], style.say("{count} more", count=len(names) - most + 1)]
-    return between.join(names) if between else style.join(names)
+        shown = some_names(names[: most - 1], most, style, between)
+        return style.say("{names} and {count} more", names=shown, count=len(names) - most + 1)
+    return between.join(names) if between else style.enumerated(names)
+
+
+def some_listed(names: Sequence[str], most: int, style: Style) -> str:
+    """For a sentence."""
+    return some_names(names, most, style) if len(names) > most else style.listed(names)
 
 
 def show_figure(value: float) -> str:

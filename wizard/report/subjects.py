@@ -15,6 +15,10 @@ def named(runs: Sequence[Run]) -> list[tuple[str, Run]]:
     return list(zip(run_names(runs), runs))
 
 
+def machine_name(run: Run) -> str | None:
+    return run.header.machine.board or run.header.machine.cpu_model
+
+
 def all_suites_of(runs: Sequence[Run]) -> list[str]:
     return list(dict.fromkeys(suite for run in runs for suite in suites_of(run)))
 

@@ -30,10 +30,12 @@ def suite_blocks(
     style = style.of(record_of(run.header, suite))
     legend = legend or Legend()
     metrics = [metric for metric in run.metrics if metric.suite == suite]
-    if len({metric.labels.get("log") for metric in metrics}) == 1:  # the name of a lone log tells nothing
+    tables = [table for table in run.tables if table.suite == suite]
+    # The name of a lone log tells nothing. Beside a suite's own tables, only what is charted counts.
+    if len({metric.labels.get("log") for metric in metrics if metric.better or not tables}) == 1:
         metrics = [replace(m, labels={k: v for k, v in m.labels.items() if k != "log"}) for m in metrics]
     run = replace(run, metrics=metrics)
-    own = OwnTables([table for table in run.tables if table.suite == suite], metrics, style)
+    own = OwnTables(tables, metrics, style)
     families = plots.curve_families(metrics)
     long_curves = [family for family in families if plots.is_long(family)]
     plotted = {id(metric) for family in long_curves for metric in family}
@@ -59,6 +61,9 @@ def suite_blocks(
     elif untabled or not scores:
         yield from metric_tables(untabled or ([] if long_curves or style.details else extras), style)
     yield from of_the_sweep
+    if style.document and not (style.details or scores or own.tables or of_the_sweep):
+        for family in long_curves:  # or the section would have no figure to quote
+            yield from _curve_tables([metric for metric in family if not metric.detail] or family, style)
 
     draws_all = style.document or style.charts
     if draws_all and not compared and not any(isinstance(block, Curves) for block in of_the_sweep):
@@ -69,6 +74,7 @@ def suite_blocks(
     yield from islice(drawn, _plot_limit(style))
     yield from islice(plots.histograms(_sound(metrics), style), _plot_limit(style))
     if style.details:
+        style = replace(style, is_direction_said=False)  # that was said of the scores alone
         more = [*own.detail_tables(), *metric_tables(extras, style)]
         more += (table for family in long_curves for table in _curve_tables(family, style))
         is_folded = more and (own.tables or scores) and style.document
@@ -129,9 +135,15 @@ def _verdict_blocks(verdicts: Sequence[Verdict], style: Style, *, imported: bool
             yield Paragraph(title)
             continue
         shown = listed if style.details else listed[:_SHORT_LIST]
+        # A report lists them all, so those that went alike share a row.
+        alike = grouped(shown, lambda test: (test.verdict, test.note, style.document or id(test))).values()
         rows = [
-            [verdict.name, style.stored(verdict.verdict), style.stored(verdict.note or "")]
-            for verdict in shown
+            [
+                style.enumerated(test.name for test in same),
+                style.stored(same[0].verdict),
+                style.stored(same[0].note or ""),
+            ]
+            for same in alike
         ]
         columns = 3 if any(verdict.note for verdict in shown) else 2
         header = [style.say("test"), style.say("verdict"), style.say("note")][:columns]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from wizard.model.results import Metric
 from wizard.model.run import Run
 from wizard.model.sweep import swept
 from wizard.report.blocks import CHARTS, Block, Folded, Heading, Paragraph
@@ -38,12 +39,18 @@ def suite_sections(
     lone = [s for s in suites if s not in shared] if comparison and not comparison.by else []
     legend = Legend()
     for suite in (suite for suite in suites if suite not in lone):
-        yield Heading(title_of(runs, suite, style))
+        title = title_of(runs, suite, style)
+        yield Heading(title)
         yield Paragraph(_introduction(runs, suite, style))
+        own_style = replace(style, is_direction_said=len(_directions(runs, suite)) == 1)
         blocks = []
         if comparison and _is_told_by_comparing(comparison, suite, contents.table):
-            blocks = list(_compared_blocks(comparison, suite, style, legend))
-        yield from _charts_last(blocks) or _own_blocks(runs, suite, style, legend)
+            blocks = list(_compared_blocks(comparison, suite, own_style, legend))
+        for block in _charts_last(blocks) or _own_blocks(runs, suite, own_style, legend):
+            # A chart is a file that may be shown by itself, so it names its suite.
+            yield (
+                replace(block, title=about(title, block.title, style)) if isinstance(block, CHARTS) else block
+            )
     for options in contents.more_tables:
         yield from _another_table(runs, options, style)
     if lone:
@@ -69,7 +76,7 @@ def _introduction(runs: Sequence[Run], suite: str, style: Style) -> str:
     measures = style.of(record).suite_measures(record).strip()
     if measures and not measures.endswith((".", "。")):
         measures = style.say("{text}.", text=measures)
-    ways = {m.better for run in runs for m in run.metrics if m.suite == suite and m.better and not m.detail}
+    ways = _directions(runs, suite)
     direction = ""
     if ways == {"higher"}:
         direction = style.say("Higher is better.")
@@ -77,14 +84,17 @@ def _introduction(runs: Sequence[Run], suite: str, style: Style) -> str:
         direction = style.say("Lower is better.")
     elif ways:
         direction = style.say("Lower is better for a time, and higher for a rate.")
-        if not _is_timed_when_lower(runs, suite):
+        if any(is_time(metric.unit) != (metric.better == "lower") for metric in _scores(runs, suite)):
             direction = style.say("Which way is better depends on the figure.")
     return style.sentences([measures, direction, *licence_labels(runs, suite, style)])
 
 
-def _is_timed_when_lower(runs: Sequence[Run], suite: str) -> bool:
-    scores = (m for run in runs for m in run.metrics if m.suite == suite and m.better and not m.detail)
-    return all(is_time(metric.unit) == (metric.better == "lower") for metric in scores)
+def _scores(runs: Sequence[Run], suite: str) -> Iterator[Metric]:
+    return (m for run in runs for m in run.metrics if m.suite == suite and m.better and not m.detail)
+
+
+def _directions(runs: Sequence[Run], suite: str) -> set[str | None]:
+    return {metric.better for metric in _scores(runs, suite)}
 
 
 def _is_told_by_comparing(comparison: Comparison, suite: str, options: TableOptions) -> bool:

@@ -11,8 +11,16 @@ from wizard.model.run import Run
 from wizard.report.blocks import Block, Items, Paragraph
 from wizard.report.reader_findings import finding_text
 from wizard.report.results import suites_of
-from wizard.report.style import Style, some_names
-from wizard.report.subjects import about, all_suites_of, licence_labels, named, title_of, with_case
+from wizard.report.style import Style, some_listed
+from wizard.report.subjects import (
+    about,
+    all_suites_of,
+    licence_labels,
+    machine_name,
+    named,
+    title_of,
+    with_case,
+)
 from wizard.report.summary_figures import suite_sentences
 from wizard.values import frozen
 
@@ -31,10 +39,11 @@ class Summary:
 
 
 def summary_lines(runs: Sequence[Run], comparison: Comparison | None, width: int) -> list[str]:
-    """For a terminal."""
+    """For a terminal, whose own head names the subject. An empty line follows."""
     from wizard.report.terminal import block_lines
 
-    return block_lines(summary_blocks(runs, comparison, Style()), width, unicode=False)
+    lines = block_lines(summary_blocks(runs, comparison, Style())[1:], width, unicode=False)
+    return [*lines, ""] if lines else []
 
 
 def summary_blocks(runs: Sequence[Run], comparison: Comparison | None, style: Style) -> list[Block]:
@@ -47,9 +56,11 @@ def summarise(runs: Sequence[Run], comparison: Comparison | None, style: Style) 
     doubts = list(_doubts(runs, style))
     if comparison:
         from wizard.report import summary_sides
+        from wizard.report.machine_pairs import by_machine
 
-        subject = style.sentences([_machine(runs, style), summary_sides.subject(comparison, style)])
-        told = summary_sides.answers(comparison, style)
+        pairs = by_machine(comparison)
+        subject = style.sentences([_machine(runs, style), summary_sides.subject(comparison, pairs, style)])
+        told = summary_sides.answers(comparison, pairs, style)
         doubts += summary_sides.doubts(comparison, style)
     else:
         subject, told = _subject(runs, style), {}
@@ -88,7 +99,7 @@ def _machine(runs: Sequence[Run], style: Style) -> str:
     """Nothing, unless the runs agree on it."""
     machines = [run.header.machine for run in runs]
     kinds = {
-        (machine.board or machine.cpu_model or machine.arch, machine.logical_cpus) for machine in machines
+        (machine_name(run) or machine.arch, machine.logical_cpus) for run, machine in zip(runs, machines)
     }
     (name, count), *others = kinds
     if others or not name:
@@ -129,7 +140,7 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
             "{count} of {total} measurements were disturbed, in {suites}, so their figures are in doubt.",
             len(disturbed),
             total=len(measured),
-            suites=style.join(title_of(runs, s, style) for s in dict.fromkeys(s.suite for s in disturbed)),
+            suites=style.listed(title_of(runs, s, style) for s in dict.fromkeys(s.suite for s in disturbed)),
         )
     doubted = dict.fromkeys(
         title_of(runs, finding.suite, style)
@@ -137,12 +148,12 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
         for finding in run.findings
         if finding.suite and finding.severity == "warning" and finding.effect != "disturbed"
     )
-    if doubted:
-        yield style.say(
-            "Some figures of {suites} are in doubt; see the findings.", suites=style.join(doubted)
-        )
+    if doubted and disturbed:
+        yield style.say("Other findings also cast doubt on {suites}.", suites=style.listed(doubted))
+    elif doubted:
+        yield style.say("Findings cast doubt on some figures of {suites}.", suites=style.listed(doubted))
     if logs := [name for name, run in named(runs) if run.header.imported and not run.header.builds]:
         yield style.say(
             "The figures of {runs} come from logs, which do not tell whether the machine was quiet.",
-            runs=some_names(logs, _MOST_RUNS, style),
+            runs=some_listed(logs, _MOST_RUNS, style),
         )

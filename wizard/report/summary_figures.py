@@ -10,6 +10,7 @@ from wizard.model.results import FAILURES, Metric, Verdict
 from wizard.model.run import Run
 from wizard.model.sweep import swept
 from wizard.report.grouping import grouped
+from wizard.report.heads import short_logs
 from wizard.report.results import verdict_counts
 from wizard.report.style import Style, label_value, some_names, varying_keys
 from wizard.report.subjects import with_case
@@ -63,11 +64,13 @@ def _figure_sentence(family: Sequence[Metric], style: Style) -> str:
     first, keys = family[0], case_keys(family)
     name = with_case(style.figure_name(first.name), style.labels(first.labels, [first.axis or ""]), style)
 
+    logs = short_logs([metric.labels for metric in family])
+
     def told(metric: Metric) -> str:
-        return with_case(amount(metric, style, family), style.labels(metric.labels, keys), style)
+        return with_case(amount(metric, style, family), style.labels(logs(metric.labels), keys), style)
 
     if len(family) <= _MOST_CASES:
-        return style.say("{figure} is {values}.", figure=name, values=style.join(map(told, family)))
+        return style.say("{figure} is {values}.", figure=name, values=style.listed(map(told, family)))
     least, *_, most = sorted(family, key=lambda metric: metric.value)
     return style.say(
         "{figure} ranges from {least} to {most}.", figure=name, least=told(least), most=told(most)

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from wizard.analysis.compare import Cell, Comparison, Row, scores
 from wizard.analysis.statistics import SIGNIFICANCE_LEVEL
 from wizard.model.sweep import swept
+from wizard.report.comparison_rows import labels_of
 from wizard.report.comparison_tables import side_names
 from wizard.report.grouping import grouped
+from wizard.report.heads import short_logs
 from wizard.report.ratios import factor_text
-from wizard.report.style import Style, some_names, varying_keys
+from wizard.report.style import Style, some_listed, some_names, varying_keys
 from wizard.report.subjects import all_suites_of, record_in, title_of, with_case
 from wizard.report.summary_figures import amount, suite_sentences
 
@@ -51,7 +53,8 @@ def changes_in(comparison: Comparison) -> list[Change]:
 def change_name(change: Change, among: Sequence[Change], names: Sequence[str], style: Style) -> str:
     """With what tells it from the others of its suite."""
     kin = [each for each in among if each.row.suite == change.row.suite]
-    labels = style.labels(change.row.labels, varying_keys([each.row.labels for each in kin]))
+    labelled = [labels_of(each.row) for each in kin]
+    labels = style.labels(short_logs(labelled)(labels_of(change.row)), varying_keys(labelled))
     side = names[change.side] if len({each.side for each in among}) > 1 else ""
     is_the_only_name = change.row.is_worst_case and len(kin) == len(among) and (labels or side)
     return style.join(["" if is_the_only_name else style.figure_name(change.row.name), labels, side])
@@ -60,13 +63,13 @@ def change_name(change: Change, among: Sequence[Change], names: Sequence[str], s
 def sides_text(names: Iterable[str], style: Style) -> str:
     """Logs have long names, of which a sentence can bear only one."""
     distinct = list(dict.fromkeys(names))
-    listed = style.join(distinct)
+    listed = style.listed(distinct)
     if len(distinct) > 1 and len(listed) > _LONGEST_LIST:
         return style.say("{count} sides", count=len(distinct))
     return listed
 
 
-def subject(comparison: Comparison, style: Style) -> str:
+def subject(comparison: Comparison, by_machine: Sequence[Comparison], style: Style) -> str:
     names = side_names(comparison, style)
     bases = dict.fromkeys(row.baseline for row in comparison.rows if row.is_shared) or [0]
     others = [name for side, name in enumerate(names) if side not in bases] or names[1:]
@@ -78,6 +81,8 @@ def subject(comparison: Comparison, style: Style) -> str:
         sides=sides_text(others, style),
         base=base,
     )
+    if by_machine:
+        compared = style.say("The runs of each of {count} machines are compared.", count=len(by_machine))
     return style.sentences([compared, *_setups(comparison, style)])
 
 
@@ -86,7 +91,7 @@ def _setups(comparison: Comparison, style: Style) -> Iterator[str]:
     topics = list(dict.fromkeys(style.stored(each.topic) for each in known if each.topic != comparison.by))
     unknown = comparison.unknowns
     if topics:
-        yield style.say("The setups differ in: {topics}.", topics=some_names(topics, _MOST_NAMED, style))
+        yield style.say("The setups differ in {topics}.", topics=some_listed(topics, _MOST_NAMED, style))
     if unstated := [*unknown.machines, *unknown.processors]:
         sides = sides_text(unstated, style)
         yield style.say("The hardware of {sides} is not recorded, so it may differ in any way.", sides=sides)
@@ -94,25 +99,35 @@ def _setups(comparison: Comparison, style: Style) -> Iterator[str]:
         yield style.say("No difference between the setups is known.")
 
 
-def answers(comparison: Comparison, style: Style) -> dict[str, list[str]]:
-    """By suite."""
+def answers(comparison: Comparison, by_machine: Sequence[Comparison], style: Style) -> dict[str, list[str]]:
+    """By suite. Where each machine has a comparison of its own, those are told."""
     names, found = side_names(comparison, style), {}
-    by_suite = grouped(changes_in(comparison), lambda change: change.row.suite)
+    compared = {change.row.suite for change in changes_in(comparison)}
     for suite in all_suites_of(comparison.runs):
         own_style = style.of(record_in(comparison.runs, suite))
-        changes = [change for change in by_suite.get(suite, ()) if not change.cell.not_comparable]
+        changes = _counted(comparison, suite)
         told = [*_worst_cases(comparison, suite, names, own_style)]
-        if suite in by_suite and not changes:
+        if suite in compared and not changes:
             told.append(style.say("None of its figures is comparable between the sides."))
         pairs = list(grouped(changes, lambda change: (change.row.baseline, change.side)).values())
         is_each_told = len(pairs) <= _MOST_SIDES and not (told and len(pairs) > 1)
-        for group in pairs if is_each_told else [changes]:
-            told += _verdicts(group, names, own_style)
+        groups = [(group, names) for group in (pairs if is_each_told else [changes])]
+        if by_machine:
+            groups = [(_counted(each, suite), side_names(each, style)) for each in by_machine]
+        for group, own_names in groups:
+            told += _verdicts(group, own_names, own_style) if group else ()
+        told += _cautions(changes, style)
         told += _tests(comparison, suite, names, own_style, has_figures=bool(told))
         if told and len(comparison.runs) == 1 and swept(comparison.runs[0].header.answers):
             told += suite_sentences(comparison.runs[0], suite, style)
         found[suite] = told
     return found
+
+
+def _counted(comparison: Comparison, suite: str) -> list[Change]:
+    return [
+        each for each in changes_in(comparison) if each.row.suite == suite and not each.cell.not_comparable
+    ]
 
 
 def _worst_cases(comparison: Comparison, suite: str, names: Sequence[str], style: Style) -> Iterator[str]:
@@ -124,9 +139,9 @@ def _worst_cases(comparison: Comparison, suite: str, names: Sequence[str], style
         if having := [(row, cell.metric) for row in rows if (cell := row.cells[side])]:
             choose = min if rows[0].better == "higher" else max
             row, worst = choose(having, key=lambda pair: pair[1].value)
-            case = style.join([name, style.labels(row.labels, keys)])
-            parts.append(with_case(amount(worst, style), case, style))
-    yield style.say("Worst case: {values}.", values=some_names(parts, _MOST_NAMED, style))
+            part = style.say("{value} for {side}", value=amount(worst, style), side=name)
+            parts.append(with_case(part, style.labels(row.labels, keys), style))
+    yield style.say("The worst case was {values}.", values=some_listed(parts, _MOST_NAMED, style))
 
 
 def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> Iterator[str]:
@@ -167,9 +182,7 @@ def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> 
             )
         if largest.cell.disturbed:
             yield style.say("That figure comes from a disturbed measurement.")
-    untold = [
-        change for change in changes if change.cell.significant is None and not change.cell.within_noise
-    ]
+    untold = _untested(changes)
     if not untold:
         if not clear:
             yield style.counted(
@@ -180,25 +193,49 @@ def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> 
                 base=base,
             )
         return
-    if len(untold) == total:
-        yield style.say("The samples are too few to tell {side} from {base}.", side=side, base=base)
-    else:
-        yield style.say(
-            "In {count} of {total} figures, the samples are too few to tell {side} from {base}.",
-            count=len(untold),
-            total=total,
-            side=side,
-            base=base,
-        )
     if len(sides) > 1 and all(change.row.is_worst_case for change in untold):
         return  # each side's worst case has been told
-    ranked = sorted(untold, key=lambda change: change.factor * (-1 if change.cell.loss > 0 else 1))
-    if len(ranked) == 1:
-        yield style.say("As measured, {side} came out {change}.", side=side, change=told(ranked[0]))
-    else:
-        least, most = told(ranked[0]), told(ranked[-1])
+    # One late wake-up would otherwise stand at each end of the range.
+    typical = [change for change in untold if change.cell.metric.pool == "median"] or untold
+    ranked = sorted(typical, key=lambda change: change.factor * (-1 if change.cell.loss > 0 else 1))
+    least, most = told(ranked[0]), told(ranked[-1])
+    if factor_text(max(change.factor for change in untold), "", style) == "1.00x" and all(
+        change.cell.gain or not change.cell.loss for change in untold
+    ):
+        yield style.say("Against {base}, {side} came out the same.", base=base, side=side)
+    elif len(ranked) == 1:
+        yield style.say("Against {base}, {side} came out {change}.", base=base, side=side, change=least)
+    elif len(typical) < len(untold):
         yield style.say(
-            "As measured, {side} ranged from {least} to {most}.", side=side, least=least, most=most
+            "Against {base}, and leaving worst cases aside, {side} ranged from {least} to {most}.",
+            base=base,
+            side=side,
+            least=least,
+            most=most,
+        )
+    else:
+        yield style.say(
+            "Against {base}, {side} ranged from {least} to {most}.",
+            base=base,
+            side=side,
+            least=least,
+            most=most,
+        )
+
+
+def _untested(changes: Sequence[Change]) -> list[Change]:
+    return [change for change in changes if change.cell.significant is None and not change.cell.within_noise]
+
+
+def _cautions(changes: Sequence[Change], style: Style) -> Iterator[str]:
+    count = len(_untested(changes))
+    if count and count == len(changes):
+        yield style.say("The samples are too few to tell a difference from noise.")
+    elif count:
+        yield style.say(
+            "In {count} of {total} figures, the samples are too few to tell a difference from noise.",
+            count=count,
+            total=len(changes),
         )
 
 
@@ -229,7 +266,7 @@ def doubts(comparison: Comparison, style: Style) -> Iterator[str]:
             "{count} figure of {suites} is not comparable, and is not counted above.",
             "{count} figures of {suites} are not comparable, and are not counted above.",
             len(unlike),
-            suites=style.join(suites),
+            suites=style.listed(suites),
         )
     tested = [change.cell.significant for change in changes if change.cell.significant is not None]
     if len(tested) >= _MANY_TESTS and 0 < sum(tested) <= 2 * SIGNIFICANCE_LEVEL * len(tested):

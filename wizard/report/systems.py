@@ -11,7 +11,7 @@ from wizard.model.run import Run
 from wizard.report.blocks import Block, Paragraph, Stressed
 from wizard.report.grouping import grouped
 from wizard.report.private import without_private_paths
-from wizard.report.style import Style, some_names
+from wizard.report.style import Style, some_listed
 from wizard.report.subjects import named
 from wizard.values import replace
 
@@ -46,7 +46,7 @@ def system_blocks(runs: Sequence[Run], comparison: Comparison | None, style: Sty
     for having, shared in grouped(alike, lambda t: tuple(n for n in known if t in known[n])).items():
         yield _shared_table(having, {topic: known[having[0]][topic] for topic in shared}, len(runs), style)
     if unknown := [name for name in facts if name not in known]:
-        listed = some_names(unknown, _MOST_NAMED, style)
+        listed = some_listed(unknown, _MOST_NAMED, style)
         yield Paragraph(style.say("Nothing is recorded of the machine of {runs}.", runs=listed))
     if comparison:
         from wizard.report.differences import unrecorded_notes
@@ -91,11 +91,10 @@ def _difference_blocks(
 
 
 def _shared_table(names: Sequence[str], facts: Mapping[str, str], total: int, style: Style) -> Table:
-    listed = some_names(names, _MOST_NAMED, style)
-    title = ""
+    head = some_listed(names, _MOST_NAMED, style)
     if len(names) < total:
-        title = style.say("Recorded only for {runs}", runs=listed)
+        head = style.say("Recorded only for {runs}", runs=head)
     elif total > 1:
-        title = style.say("The same in each")
+        head = style.say("The same in each")
     rows = [[style.stored(topic), style.word(value)] for topic, value in facts.items()]
-    return Table(title, ["", listed if total > 1 else style.say("value")], rows, is_text=True)
+    return Table("", ["", head], rows, is_text=True)

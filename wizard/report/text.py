@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from wizard.axes.labels import meaning_of
 from wizard.catalog import record_of
 from wizard.model.findings import Finding
 from wizard.model.machine import Machine
 from wizard.model.results import Metric, Result
 from wizard.model.run import Run, RunHeader
+from wizard.model.sweep import swept
 from wizard.report.blocks import Block, Heading, Paragraph
+from wizard.report.grouping import grouped
 from wizard.report.legend import Legend
 from wizard.report.results import (
     finding_blocks,
@@ -32,7 +35,20 @@ def result_lines(run: Run, width: int = 79, *, unicode: bool = False, details: b
     """Tables, plots, verdicts, failed steps and findings. `details` adds every figure and every test."""
     head = [line for text in _headlines(run) if text for line in wrap(one_line(text), width, "", "  ")]
     style = Style(details, charts=unicode, width=width)
-    return [*head, "", *block_lines(_blocks(run, style), width, unicode=unicode)]
+    return [*head, "", *_answer_lines(run, width), *block_lines(_blocks(run, style), width, unicode=unicode)]
+
+
+def _answer_lines(run: Run, width: int) -> list[str]:
+    """Only for a run with sides, so that no other loads the statistics."""
+    by_suite = grouped(run.metrics, lambda metric: metric.suite).values()
+    keys = (key for metrics in by_suite for key in varying_keys([metric.labels for metric in metrics]))
+    if not (swept(run.header.answers) or any(meaning_of(key).leads for key in keys)):
+        return []
+    from wizard.report.choosing import choose_comparison
+    from wizard.report.options import TableOptions
+    from wizard.report.summary import summary_lines
+
+    return summary_lines([run], choose_comparison([run], TableOptions()), width)
 
 
 def note_lines(findings: Sequence[Finding], width: int) -> list[str]:
@@ -60,7 +76,7 @@ def _blocks(run: Run, style: Style) -> Iterator[Block]:
     suites = suites_of(run)
     legend = Legend()
     for suite in suites:
-        yield Heading(suite)
+        yield Heading(style.heading(record_of(run.header, suite)))
         yield from suite_blocks(run, suite, style, with_ratios=True, legend=legend)
     if not suites:
         yield Paragraph("No results yet." if run.status == "running" else "No results.")
@@ -72,7 +88,8 @@ def _blocks(run: Run, style: Style) -> Iterator[Block]:
     trust = trust_line(run, style)
     if run.findings or trust:
         yield Heading("Findings")
-        yield from finding_blocks(run.findings, style, run.steps)
+        styles = {suite: style.of(record_of(run.header, suite)) for suite in suites}
+        yield from finding_blocks(run.findings, style, run.steps, styles)
         yield Paragraph(trust if run.findings else f"None. {trust}")
 
 

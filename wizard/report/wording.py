@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from wizard.model.conventions import Conventions
-from wizard.model.findings import Finding
 from wizard.model.run import SuiteRecord
 
 if TYPE_CHECKING:
@@ -58,6 +57,15 @@ class Wording:
     def join(self, parts: Iterable[str]) -> str:
         return self.say(", ").join(part for part in parts if part)
 
+    def enumerated(self, names: Iterable[str]) -> str:
+        """Like things. Chinese parts them with another comma than it does clauses."""
+        return self.say("{name}, {next}", name="", next="").join(name for name in names if name)
+
+    def listed(self, parts: Iterable[str]) -> str:
+        """As a sentence has them: a, b and c."""
+        *most, last = [part for part in parts if part] or [""]
+        return self.say("{first} and {rest}", first=self.enumerated(most), rest=last) if most else last
+
     def sentences(self, parts: Iterable[str]) -> str:
         """Chinese has no space after a full stop."""
         return " ".join(part for part in parts if part).replace("。 ", "。")
@@ -81,13 +89,6 @@ class Wording:
         english = suite.conventions.measures or suite.summary
         phrases = suite.conventions.phrases.get(self.language, {})
         return phrases.get(english) or phrases.get("summary") or self._translated(english, "suite")
-
-    def finding(self, finding: Finding, *, with_advice: bool = True) -> str:
-        """Advice is for whoever ran it, so a report goes without."""
-        from wizard.report.finding_text import said
-
-        translator = None if self.language == "en" else self._translator()
-        return said(finding, self, translator, with_advice=with_advice)
 
     def stored(self, text: str) -> str:
         """Words that were settled before the language was known: a step's title or reason, a table's text."""

@@ -104,7 +104,7 @@ def _other_uses(
             own = max(0, own - _VIEWER_START_SECONDS - wall * _VIEWER_SHARE)
         weight = _ELSEWHERE_WEIGHT if _is_confined_elsewhere(host, pid, cpus) else 1
         yield now.name, own, weight
-        yield f"commands run by {now.name}", reaped, weight
+        yield f"short-lived commands of {now.name} with pid {pid}", reaped, weight
     # In a container, or with hidepid, other people's processes and the kernel's are out of sight.
     if not any(process.in_kernel for process in after.processes.values()):
         unseen = sum(_growth(before.user_seconds, after.user_seconds, cpus)) - seen
