@@ -276,12 +276,15 @@ class Interview:
         return values
 
     def _move_scratch(self, folder: str, corrections: Mapping[str, Any]) -> None:
+        from wizard.probe.disk import disk_under
+
         host = self.request.host
         machine = replace(
             self.machine,
             scratch_dir=folder,
             free_bytes=corrections.get("free_bytes", host.free_bytes(folder)),
             filesystem=corrections.get("filesystem", host.filesystem(folder)),
+            disk=disk_under(host, folder),
         )
         self.request = replace(self.request, machine=machine)
 
