@@ -79,7 +79,7 @@ def test_the_worst_case_leads_a_comparison_of_latencies():
     comparison = compared([*figures, metric("max_over_idle", 2, labels={"load": "cpu"}, **latency)])
     assert [row.name for row in comparison.rows] == ["max", "avg", "min"]
     assert comparison.means[0].gains == pytest.approx([1, 0.5])
-    assert "max 20 40 2.00x worse?" in shown(comparison)
+    assert "Maximum latency 20 40 2.00x worse?" in shown(comparison)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_the_worst_case_leads_a_comparison_of_latencies():
 def test_significance_needs_four_a_side(second, significant, mark):
     comparison = compared([metric("copy", *(1, 2, 3, 4)[: len(second)])], [metric("copy", *second)])
     assert comparison.rows[0].cells[1].significant is significant
-    assert any(f"x {mark} " in line and line.startswith("copy") for line in shown(comparison))
+    assert any(f"x {mark} " in line and line.startswith("Copy") for line in shown(comparison))
 
 
 def test_a_zero_baseline_and_a_missing_figure_have_no_ratio():
@@ -110,7 +110,7 @@ def test_what_differs_comes_first():
     comparison = compare_runs([run("a", "6.1", "-O2", 10), run("b", "6.6", "-O3", 20)])
     assert [difference.topic for difference in comparison.differences] == ["kernel", "flags", "array_size"]
     lines = shown(comparison)
-    assert lines.index("kernel 6.1 6.6") < lines.index("copy 1 1 1.00x")
+    assert lines.index("kernel 6.1 6.6") < lines.index("Copy 1 1 1.00x")
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_kernel_against_kernel_per_load():
 
 def test_each_load_against_idle():
     lines = shown(compare_runs(KERNELS, by="loads", only=["cyclictest.max"]))
-    at = lines.index("max, stock 200 30000 800")
+    at = lines.index("Maximum latency, stock 200 30000 800")
     assert lines[at + 1] == "ratio 150x worse? 4.00x worse?"
 
 

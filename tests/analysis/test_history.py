@@ -107,7 +107,7 @@ def test_a_change_of_answers_is_named_and_a_missing_record_is_unknown():
     ]
     text = text_of(history_of(runs))
     assert "stream array_size 1 2" in text and "The answers or the program of stream changed here" in text
-    assert "No system was recorded for n7, n8" in text and "Nothing that is recorded differs" not in text
+    assert "No system was recorded for n7 and n8" in text and "Nothing that is recorded differs" not in text
 
 
 def test_too_few_runs_are_not_called_steady():

@@ -53,10 +53,12 @@ def test_a_finding_comes_once_with_its_places_and_no_advice(markdown):
             ("io", "other programs (secretd) used 70% of a CPU"),
         )
     ]
-    text = markdown(made_run(worst_case("idle", 9), steps=steps, findings=[s.findings[0] for s in steps]))
+    quiet = Result("idle", "cyclictest", "k", "ok", cell={"load": "idle"})
+    found = [step.findings[0] for step in steps]
+    text = markdown(made_run(worst_case("idle", 9), steps=[quiet, *steps], findings=found))
     (line,) = section(text, "Findings").strip().splitlines()
-    assert "70%" in line
-    assert line.endswith("In 2 steps: cyclictest; CPU load, I/O load.")
+    assert line.startswith("- cyclictest (CPU load, I/O load): ")
+    assert line.endswith("70% of a CPU. That was the worst of 2 such measurements.")
     assert not re.search("secretd|stop them|busy-machine", text)
 
 
@@ -142,6 +144,7 @@ def test_a_real_run_is_reported_and_can_be_repeated_from_its_report(user):
     assert "Only unchanged" not in text
     assert "/builds/" not in text
 
+    assert "--set loads=idle,cpu" in text.replace(" \\\n ", "")
     command = re.search(r"(?ms)^benchwiz (.*?)\n```", text)[1].replace("\\\n", "")
     planned = user.json(*shlex.split(command), "--dry-run")["answers"]
     for key in ("suites", "loads", "stream.array_size", "stream.threads"):

@@ -28,7 +28,7 @@ def pair(before, after, **fields):
         (STEADY, [2 * n for n in STEADY], "new did better than old beyond noise in 1 figure of 1, by 2.00x"),
         (STEADY, [n / 2 for n in STEADY], "new did worse than old beyond noise in 1 figure of 1, by 2.00x"),
         (STEADY, [n + 0.5 for n in STEADY], "The difference between old and new is within noise."),
-        ([100], [200], "too few to tell new from old. As measured, new came out 2.00x better"),
+        ([100], [200], "Against old, new came out 2.00x better (Triad). The samples are too few"),
     ],
 )
 def test_a_difference_is_claimed_only_beyond_noise(before, after, wanted):
@@ -50,8 +50,8 @@ def test_a_claim_says_that_its_figure_was_disturbed():
 def test_latency_is_told_by_each_sides_worst_case():
     stock = made_run([*worst_case("idle", 31), *worst_case("cpu", 480)], "stock")
     tuned = made_run([*worst_case("idle", 40), *worst_case("cpu", 35)], "rt")
-    assert "Worst case: 480 us (stock, CPU load), 40 us (rt, idle)." in told(stock, tuned)
-    assert "Worst case: 31 us (idle), 480 us (CPU load)." in told(stock)
+    assert "The worst case was 480 us for stock (CPU load) and 40 us for rt (idle)." in told(stock, tuned)
+    assert "The worst case was 31 us for idle and 480 us for CPU load." in told(stock)
 
 
 def test_one_run_gives_headline_figures_and_what_failed():

@@ -76,7 +76,10 @@ def test_two_kernels_under_five_loads_fit_80_columns_with_a_column_for_each_load
     at = lines.index("rt against stock 10.0x 1641x 30.0x 10.0x 10.0x")
     assert lines[at + 1] == "better? better? better? better? * better?"
     assert {"stock 328x 9.00x 4.00x 1.10x", "rt 2.00x 3.00x 4.00x * 1.10x"} <= set(lines)
-    assert lines[at + 2].startswith("2x better means") and sum("A * means" in line for line in lines) == 1
+    assert (
+        lines[at + 2].startswith("Here, 2x better means half")
+        and sum("A * means" in line for line in lines) == 1
+    )
     assert not any(word in line for line in lines for word in ("CPU 0", "over_idle", "geometric"))
     assert "CPU 0" in " ".join(compared(*runs, details=True))
     assert "stock 2 2 2 2 2" in compared(*runs, only=["max", "avg", "min"])

@@ -21,7 +21,7 @@ def words(run, **options):
 def test_the_first_screen_has_stream_by_threads_with_its_spread():
     top = words(full_run())[:20]
     assert top[0] == "full: complete in 1m 23s, 1 finding"
-    assert {"1 thread 4 threads", "scale 8610 +-2.5% 34400 +-2.5%"} <= set(top)
+    assert {"1 thread 4 threads", "Scale 8610 +-2.5% 34400 +-2.5%"} <= set(top)
 
 
 def test_all_that_went_wrong_is_shown():
@@ -123,5 +123,6 @@ def test_a_command_is_not_broken_over_lines_that_could_hold_it():
 
 def test_headings_and_warnings_are_known_by_their_type():
     lines = result_lines(full_run(label="-- full"))
-    assert [line.split()[1] for line in lines if isinstance(line, HeadingLine)][:2] == ["stream", "memlat"]
+    headings = [line.strip("- ") for line in lines if isinstance(line, HeadingLine)]
+    assert headings[:2] == ["STREAM", "Memory latency (memlat)"]
     assert any("busy-machine" in line for line in lines if isinstance(line, WarningLine))

@@ -135,7 +135,7 @@ def test_what_only_looks_like_advice_stays():
 
 def test_findings_use_peoples_names_and_todays_words():
     wide = UNSTABLE(figure="sleep_late (asked_us 100, load cpu)", spread=0.25, count=4)
-    assert of("micro").finding(wide).startswith("Sleep overshoot, median (100 us sleep, load cpu) varied")
+    assert of("micro").finding(wide).startswith("Sleep overshoot, median (100 us sleep, CPU load) varied")
     flaw = "the time for 262,144 is off the line by 15% of the longest"
     earlier = Finding("nonlinear", f"alloc_free has no one cost per operation: {flaw}; see its log.")
     assert of("micro").finding(earlier, with_advice=False) == (

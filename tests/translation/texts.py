@@ -186,6 +186,7 @@ def modules():
         "FindingKind",
         "worded",
         r"\.say",
+        r"style\.counted",
         "stored",
         "[A-Z_]{5}",
     ]

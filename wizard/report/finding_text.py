@@ -25,6 +25,11 @@ _REWORDED = {
     "nbench counted each skipped test as 1.0, so its indices {names} are left out": (
         "nbench counted each skipped test as 1.0, so the indices that rest on one are left out"
     ),
+    "{tests} failed as on any healthy system ({test} wrong, {root} without root, {linux} where Linux differs "
+    "from POSIX), which pass_rate_sound leaves out": (
+        "{tests} failed as on any healthy system ({test} wrong, {root} without root, {linux} where Linux "
+        "differs from POSIX), which the pass rate without known faults leaves out"
+    ),
     "Take these off ltp.known_failures, as they pass: {names}": (
         "Tests that are listed as known failures passed: {names}"
     ),

@@ -40,7 +40,8 @@ def lead_chart(
     if gains and topped != suites:
         return gains
     bars = (chart for suite in (*topped, *suites) for chart in _headline_bars(runs, suite, style))
-    return next(bars, None) or gains or next(iter(drawn), None)
+    short = (chart for chart in drawn if not isinstance(chart, Bars) or len(chart.rows) <= _MOST_GAINS)
+    return next(bars, None) or gains or next(short, None) or next(iter(drawn), None)
 
 
 def shows_the_same(chart: Chart, other: Chart) -> bool:
@@ -84,19 +85,20 @@ def _gains(comparison: Comparison, style: Style) -> Gains | None:
     if not changes:
         return None
     names, runs = side_names(comparison, style), comparison.runs
-    shown = _clearest(changes)
+    shown, suites = _clearest(changes), list(dict.fromkeys(change.row.suite for change in changes))
+    topic = title_of(runs, suites[0], style) if len(suites) == 1 else ""
     rows = []
     for change in sorted(shown, key=lambda change: -(change.cell.gain or 1)):
         name = change_name(change, changes, names, style.of(record_in(runs, change.row.suite)))
         text = ratio_text(change.cell, replace(style, plain_ratios=False))
-        suite = title_of(runs, change.row.suite, style)
+        suite = title_of(runs, change.row.suite, style) if len(suites) > 1 else ""
         rows.append(
             Gain(about(suite, name, style), change.cell.gain or 1, text, bool(change.cell.significant))
         )
     sides = sides_text((names[change.side] for change in changes), style)
     base = sides_text((names[change.row.baseline] for change in changes), style)
     if len(shown) == len(changes):
-        return Gains(style.say("{side} against {base}", side=sides, base=base), rows)
+        return Gains(about(topic, style.say("{side} against {base}", side=sides, base=base), style), rows)
     title = style.say(
         "{side} against {base}: {count} of {total} figures, with the best and the worst",
         side=sides,
@@ -104,7 +106,7 @@ def _gains(comparison: Comparison, style: Style) -> Gains | None:
         count=len(shown),
         total=len(changes),
     )
-    return Gains(title, rows)
+    return Gains(about(topic, title, style), rows)
 
 
 def _clearest(changes: Sequence[Change]) -> list[Change]:

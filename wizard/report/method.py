@@ -168,7 +168,10 @@ def _suite_parts(runs: Sequence[Run], suite: str, style: Style) -> Iterator[Tabl
         yield Code(definition.strip("\n"), "toml", f"{suite}.toml")
     told = [step for run in runs for step in run.steps if step.suite == suite and step.cell.get("log")]
     if names := list(dict.fromkeys(name for step in told for name in step.facts)):
-        rows = [[str(step.cell["log"]), *(str(step.facts.get(name, "-")) for name in names)] for step in told]
+        rows = [
+            [str(step.cell["log"]), *(style.stored(str(step.facts.get(name, "-"))) for name in names)]
+            for step in told
+        ]
         header = [style.say("log"), *map(style.stored, names)]
         yield Table(style.say("What the logs tell"), header, rows, is_text=True)
 

@@ -139,14 +139,15 @@ def bars(metrics: Sequence[Metric], style: Style) -> Iterator[Bars]:
         scores = [metric for metric in scores if metric.name == style.conventions.worst_case]
     if style.document:  # bars of pass rates would all be about as long
         scores = [metric for metric in scores if metric.unit != "%"]
-    families = list(grouped(scores, lambda metric: (metric.unit, metric.better)).values())
+    by_unit = grouped(scores, lambda metric: (metric.unit, metric.better)).values()
+    families = [family for family in by_unit if len(family) > 1]
     if style.document and len(families) > _MOST_UNITS:  # a chart for each would bury the table
         headline = style.conventions.headline
         families = [each for each in families if any(m.name in headline for m in each)] or families
     for family in families:
         values = [metric.value for metric in family]
         # Past three decades the small bars vanish, unless the axis is logarithmic, as a report's is.
-        if 1 < len(family) <= _MOST_BARS and (style.document or max(values) <= 1000 * min(values)):
+        if len(family) <= _MOST_BARS and (style.document or max(values) <= 1000 * min(values)):
             across = column_keys(family)
             plot = bars_of(family, row_names(family, across, style), across, style)
             if len(plot.series) <= MOST_SERIES:

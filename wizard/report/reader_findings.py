@@ -96,7 +96,8 @@ def _item(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str
         shown = texts if style.details or first.fails else texts[:_MOST_WORDINGS]
         if more := len(texts) - len(shown):
             shown.append(style.say("And {count} more of this kind.", count=more))
-    return about(_places(kind, runs, style), style.sentences(shown), style)
+    places, text = _places(kind, runs, style), style.sentences(shown)
+    return text if text.startswith(places) else about(places, text, style)
 
 
 def _percentage(finding: Finding) -> int:

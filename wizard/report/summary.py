@@ -72,7 +72,8 @@ def summarise(runs: Sequence[Run], comparison: Comparison | None, style: Style) 
         if not own and (is_shared or len(runs) == 1 or not comparison):
             if is_shared:
                 own.append(style.say("The runs have no figure in common, so no ratio is given."))
-            for name, run in named(runs)[:_MOST_RUNS]:
+            # Under a terminal's comparison, the tables are only a few lines further.
+            for name, run in named(runs)[:_MOST_RUNS] if style.document or not comparison else ():
                 if suite in suites_of(run):
                     found = style.sentences(suite_sentences(run, suite, style))
                     if found and len(runs) > 1:
@@ -134,7 +135,12 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
             failed,
         )
     measured = [step for step in steps if step.role == "measure" and step.status == "ok"]
-    if disturbed := [step for step in measured if step.trust == "disturbed"]:
+    disturbed = [step for step in measured if step.trust == "disturbed"]
+    if len(disturbed) == len(measured) > 1:
+        yield style.say(
+            "All {count} measurements were disturbed, so every figure is in doubt.", count=len(measured)
+        )
+    elif disturbed:
         yield style.counted(
             "{count} of {total} measurements was disturbed, in {suites}, so its figures are in doubt.",
             "{count} of {total} measurements were disturbed, in {suites}, so their figures are in doubt.",

@@ -8,7 +8,8 @@ from typing import Optional
 
 from wizard.text import printable
 
-_PIECES = re.compile(r" +|[!-~]+[，。：；、）]?|.[，。：；、）]?")  # no line starts with a Chinese stop
+# No line starts with a Chinese stop, or ends with an opening bracket.
+_PIECES = re.compile(r" +|（?(?:[!-~]+|.)[，。：；、）]*")
 _COMMAND = re.compile(r"(`[^`]{1,200}`[.,;]?)")
 
 Ink = Optional[int]  # the number of a chart's series, FAINT for its axes, or None for plain text

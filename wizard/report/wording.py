@@ -17,12 +17,24 @@ if TYPE_CHECKING:
 
 LANGUAGES = {"en": "English", "zh": "Chinese"}
 OWN_WORDS = ("yes", "no", "none", "unknown", "not set", "not built in")
-# What earlier runs have stored of their sources, and what is said now.
+# What earlier runs have stored of their sources and in their tables, and what is said now.
 _REWORDED = {
     "our own four kernels, a STREAM variant": "benchwiz's variant of STREAM",
     "our own portable C": "benchwiz's test programs, in C",
     "our own pointer chase": "benchwiz's pointer-chasing program",
     "our own timer": "benchwiz's timing program",
+    "A partial run by lmbench's rules; for publishing use the profile lmbench-full.": (
+        "This is a partial run by lmbench's rules."
+    ),
+    "sig in": "signal install",
+    "sig hn": "signal handle",
+    "0K new": "0K create",
+    "0K del": "0K delete",
+    "10K new": "10K create",
+    "10K del": "10K delete",
+    "prot flt": "prot fault",
+    "page flt": "page fault",
+    "by hand": "bcopy by hand",
 }
 _MOST_NAME_PARTS = 5
 
