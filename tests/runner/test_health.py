@@ -74,7 +74,7 @@ def test_programs_that_came_and_went_are_seen_through_their_parent(system):
     system.process(50, "make")
     end = begin(system)
     system.process(50, "make", reaped=800)
-    assert "commands run by make" in only_finding(end(), "busy-machine")
+    assert "short-lived commands of make with pid " in only_finding(end(), "busy-machine")
 
 
 def test_work_done_before_the_step_does_not_count_when_its_process_ends(system):

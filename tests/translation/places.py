@@ -125,7 +125,7 @@ _WORDS = """
     host; board; processor; architecture; CPUs; clock; caches; memory; distribution; kernel; C library
     governor; isolated CPUs; file system; disk; source; version; from; compiler; flags; linker flags; patches
     program; definition; preload; objects; kernel build; clock source; preemption; transparent huge pages
-    frequency driver; copy_code; seed; transparent huge pages defrag; transparent huge pages shmem
+    frequency driver; copy code; seed; transparent huge pages defrag; transparent huge pages shmem
     energy preference; idle driver; idle governor; least frequency; most frequency; default IRQ affinity
     same-page merging; huge pages of {size}; variant; load; threads; copies; log; section; size; count
     repeat; boot; cpus; job; algorithm; test; marked; generator; code; os; time; duration; priority

@@ -35,7 +35,8 @@ class Obstacles:
             fact, unrecorded = record.conventions.rests_on[metric.name]
             values = [self._fact(side, metric.suite, fact, unrecorded) for side in (base, other)]
             if all(values) and values[0] != values[1]:
-                return f"{fact} differs ({values[0]} and {values[1]})"
+                topic = fact.replace("_", " ")
+                return f"{topic} differs ({values[0]} and {values[1]})"
         rules = record.conventions.rests_on_option
         difference = self.options.difference(metric, rules, self.sides[base], self.sides[other])
         return difference or self._counts_differ(metric, base, other)

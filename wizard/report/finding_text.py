@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from wizard.axes.labels import meaning_of
 from wizard.model.findings import Finding
+from wizard.model.step import Label
 from wizard.report.patterns import filled, shown_values, values_in
 
 if TYPE_CHECKING:
-    from wizard.report.style import Style
     from wizard.report.translating import Translator
 
 _FIGURE_FIELDS = ("figure", "name", "metric")
@@ -57,6 +57,15 @@ _ORDER = re.compile(
 )
 
 
+class Words(Protocol):
+    @property
+    def language(self) -> str: ...
+    def figure_name(self, name: str) -> str: ...
+    def label(self, key: str, value: Label) -> str: ...
+    def join(self, parts: Iterable[str]) -> str: ...
+    def say(self, english: str, **fields: object) -> str: ...
+
+
 class Parts(NamedTuple):
     """Both are patterns, and neither has a full stop."""
 
@@ -65,7 +74,7 @@ class Parts(NamedTuple):
     values: Mapping[str, str]
 
 
-def said(finding: Finding, words: Style, translator: Translator | None, *, with_advice: bool) -> str:
+def said(finding: Finding, words: Words, translator: Translator | None, *, with_advice: bool) -> str:
     """`translator` is None for English."""
     stored = _parts_of(finding)
     if translator and not stored.values:
@@ -145,7 +154,7 @@ def _for_a_reader(parts: Parts) -> Parts:
     return Parts(_PROGRAM_NAMES.sub("", parts.text), explanation, values)
 
 
-def _named_figures(values: Mapping[str, str], words: Style) -> dict[str, str]:
+def _named_figures(values: Mapping[str, str], words: Words) -> dict[str, str]:
     """Of the values, those that are figures of the suite, such as "sleep_late (asked_us 100)"."""
     named = {}
     for field in _FIGURE_FIELDS:
@@ -159,7 +168,7 @@ def _named_figures(values: Mapping[str, str], words: Style) -> dict[str, str]:
     return named
 
 
-def _label(label: str, words: Style) -> str:
+def _label(label: str, words: Words) -> str:
     """Nothing for what goes without saying, such as an idle machine."""
     key, _, value = label.partition(" ")
     if key in ("code", "generator") or meaning_of(key).usual == value:

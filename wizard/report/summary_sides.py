@@ -89,6 +89,8 @@ def subject(comparison: Comparison, by_machine: Sequence[Comparison], style: Sty
 def _setups(comparison: Comparison, style: Style) -> Iterator[str]:
     known = [each for each in comparison.differences if len(set(each.values) - {None}) > 1]
     topics = list(dict.fromkeys(style.stored(each.topic) for each in known if each.topic != comparison.by))
+    if len(topics) > 1:  # a variant's name only stands for the others
+        topics = [topic for topic in topics if topic != style.stored("variant")]
     unknown = comparison.unknowns
     if topics:
         yield style.say("The setups differ in {topics}.", topics=some_listed(topics, _MOST_NAMED, style))
@@ -161,8 +163,10 @@ def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> 
         return with_case(size, change_name(change, changes, names, style), style)
 
     clear = [change for change in changes if change.cell.significant and change.cell.loss]
-    for is_worse, part in grouped(clear, lambda change: change.cell.loss > 0).items():
-        largest = max(part, key=lambda change: change.factor)
+    parts = grouped(clear, lambda change: change.cell.loss > 0)
+    quoted = [max(part, key=lambda change: change.factor) for part in parts.values()]
+    are_both_disturbed = sum(change.cell.disturbed for change in quoted) > 1
+    for (is_worse, part), largest in zip(parts.items(), quoted):
         most = told(largest, is_worded=False)
         having = sides_text((names[change.side] for change in part), style)
         fields = {"side": having, "base": base, "total": total, "most": most}
@@ -180,8 +184,10 @@ def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> 
                 len(part),
                 **fields,
             )
-        if largest.cell.disturbed:
+        if largest.cell.disturbed and not are_both_disturbed:
             yield style.say("That figure comes from a disturbed measurement.")
+    if are_both_disturbed:
+        yield style.say("Both figures come from disturbed measurements.")
     untold = _untested(changes)
     if not untold:
         if not clear:

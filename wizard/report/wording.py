@@ -26,6 +26,7 @@ _REWORDED = {
     "A partial run by lmbench's rules; for publishing use the profile lmbench-full.": (
         "This is a partial run by lmbench's rules."
     ),
+    "copy_code": "copy code",
     "sig in": "signal install",
     "sig hn": "signal handle",
     "0K new": "0K create",
