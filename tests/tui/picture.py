@@ -1,12 +1,11 @@
-"""Makes docs/screens.svg from a real quick run: python -m tests.tui.picture"""
+"""Makes docs/screens.svg and docs/live.svg from real runs: python -m tests.tui.picture"""
 
 import itertools
-import sys
 import tempfile
 from html import escape
 from pathlib import Path
 
-from tests.support.console import CTRL_U, DOWN, ENTER, MODERN, SERIAL, Console
+from tests.support.console import ENTER, MODERN, SERIAL, Console
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN, CAPTION = 8.4, 17, 14, 26
 GROUND = "#14181f"
@@ -50,7 +49,7 @@ def draw(views):
     height = len(rows) * CELL_HEIGHT + CAPTION + 2 * MARGIN
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" font-size="13.95" viewBox="0 0 '
-        f'{2 * width + MARGIN:.0f} {(len(views) + 1) // 2 * (height + MARGIN) - MARGIN}" '
+        f'{min(2, len(views)) * (width + MARGIN) - MARGIN:.0f} {(len(views) + 1) // 2 * (height + MARGIN) - MARGIN}" '
         'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace"><style>text{white-space:pre}</style>'
     )
     for index, (caption, rows) in enumerate(views.items()):
@@ -65,29 +64,45 @@ def draw(views):
     yield "</svg>\n"
 
 
-def capture(folder):
+def capture_wizard(env):
     views = {}
-    own = {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder, "XDG_STATE_HOME": folder}
-    with Console("--set", "label=first-run", env={**MODERN, **own}) as console:
+    with Console("--set", "label=flags", env={**MODERN, **env}) as console:
         console.wait("Enter next")
-        console.press(ENTER, until="Profile")
-        views["Pick a profile, suites and loads"] = look_at(console)
-        console.press(ENTER + DOWN, until="❯ Array size")
-        views["Every answer is suggested, with its reason"] = look_at(console)
-        console.press("r", until="Ready.")
-        console.press(ENTER, until="alloc_free")
-        views["Live progress that leaves the CPUs alone"] = look_at(console)
-        console.wait("Results")
-    with Console("attach", "last", env={**SERIAL, **own}) as console:
-        console.wait("triad")
-        console.press(f"/by size{ENTER}/{CTRL_U}{ENTER}{DOWN}", until="by size")
+        console.press(ENTER, until="What do you want")
+        views["Start from what you want to know"] = look_at(console)
+        console.press("33" + ENTER, until="Takes about")
+        views["The plan: every answer is suggested, with its reason"] = look_at(console)
+        console.press(ENTER, until="Ready.")
+        views["The review"] = look_at(console)
+        console.press(ENTER, until="Running")
+        console.wait("w report", 600)
+    with Console("attach", "last", env={**SERIAL, **env}) as console:
+        console.wait("w report")
         console.read(quiet=1)
         views["The results, as a serial console shows them"] = look_at(console)
     return views
 
 
+def capture_panes(env):
+    answers = [
+        "suites=stream,cyclictest,memlat",
+        "loads=idle,cpu",
+        "cyclictest.duration=5",
+        "label=under-load",
+    ]
+    words = [word for answer in answers for word in ("--set", answer)]
+    with Console("--answers", "quick", "--review", *words, env={**MODERN, **env}, size=(140, 45)) as console:
+        console.wait("Ready.")
+        console.press(ENTER, until="Running")
+        console.wait(lambda: "Step 10" in console.text, 600)
+        console.read(quiet=1, most=1)
+        view = look_at(console)
+        console.wait("w report", 600)
+    return {"A live run in a modern terminal": view}
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        Path(sys.argv[1] if sys.argv[1:] else "docs/screens.svg").write_text(
-            "\n".join(draw(capture(scratch)))
-        )
+        own = {"XDG_DATA_HOME": scratch, "XDG_CONFIG_HOME": scratch, "XDG_STATE_HOME": scratch}
+        for name, capture in (("screens", capture_wizard), ("live", capture_panes)):
+            Path(f"docs/{name}.svg").write_text("\n".join(draw(capture(own))))
