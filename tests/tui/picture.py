@@ -47,9 +47,10 @@ def draw(views):
     rows = next(iter(views.values()))
     width = len(rows[0]) * CELL_WIDTH + 2 * MARGIN
     height = len(rows) * CELL_HEIGHT + CAPTION + 2 * MARGIN
+    across, down = min(2, len(views)), (len(views) + 1) // 2
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve" font-size="13.95" viewBox="0 0 '
-        f'{min(2, len(views)) * (width + MARGIN) - MARGIN:.0f} {(len(views) + 1) // 2 * (height + MARGIN) - MARGIN}" '
+        f'{across * (width + MARGIN) - MARGIN:.0f} {down * (height + MARGIN) - MARGIN}" '
         'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace"><style>text{white-space:pre}</style>'
     )
     for index, (caption, rows) in enumerate(views.items()):
