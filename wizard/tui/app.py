@@ -267,8 +267,10 @@ class WizardApp:
             Key("ctrl+l", "", self.repaint, "Draw the screen again, after a kernel message or noise"),
             Key("ctrl+c", "", self.page.interrupt, "Leave; during a run, ask whether to stop it"),
         ]
-        first = {key.name: key for key in reversed(keys)}
-        return [key for key in keys if first[key.name] is key]
+        first: dict[str, Key] = {}
+        for key in keys:
+            first.setdefault(key.name, key)
+        return list(first.values())
 
     def _help(self) -> None:
         self.open(HelpPage(self, self.page, self._page_keys()))
