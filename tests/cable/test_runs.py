@@ -155,7 +155,7 @@ def test_the_screens_run_it_with_enter_alone(user, board):
     with Console("--port", board.port, *small, cwd=user.home) as console:
         console.wait("Machine")
         assert board.port in console.text
-        for page in ("[Suites]", "[stream]", "Measures the board on"):
+        for page in ("[Goal]", "[How]", "[Suites]", "[Plan]", "Measures the board on"):
             console.press(ENTER, until=page)
         console.press(ENTER)
         console.wait("higher is better")

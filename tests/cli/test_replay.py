@@ -46,7 +46,7 @@ def test_plain_progress_never_prompts_or_escapes(user):
     done = user.run("--answers", user.file(TINY_STREAM))
     assert done.returncode == 0
     assert "stream:" in done.stdout
-    assert "triad" in done.stdout
+    assert "Triad" in done.stdout
     assert done.stdout.isascii()
     assert "\x1b" not in done.stdout
 

@@ -18,7 +18,7 @@ def test_questions_reasons_help_back_and_results(user):
     assert done.returncode == 0
     assert "Not taken: 'lots' is not a number" in done.stdout
     assert done.stdout.count("2,000,000 (your answer)") == 2, "going back loses nothing"
-    assert "triad" in done.stdout
+    assert "Triad" in done.stdout
     assert user.json("show", "last")["answers"]["stream.array_size"] == 2000000
     assert user.json("--answers", "mine", "--dry-run")["answers"]["stream.array_size"]["value"] == 2000000
 

@@ -118,7 +118,7 @@ def test_answers_for_a_suite_that_is_not_here_say_so(user):
 
 def test_a_broken_suite_of_the_quick_profile_leaves_the_wizard_usable(user):
     install(user, "oops", "stream.toml")
-    assert "stream.toml" in user.run("--plain", input="\n\nq\n").stdout
+    assert "stream.toml" in user.run("--plain", input="\n\n\nq\n").stdout
 
 
 def test_a_download_must_have_its_hash(user):

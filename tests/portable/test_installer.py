@@ -44,7 +44,7 @@ def test_it_installs_a_working_benchwiz_that_needs_nothing_from_this_environment
     run = json.loads(on_board(benchwiz, "--answers", user.file(TINY_STREAM), "--offline", "--json"))
     assert run["status"] == "complete"
     on_board(benchwiz, "report", "last", "-o", "report.html")
-    assert "triad" in (board / "report.html").read_text()
+    assert "Triad" in (board / "report.html").read_text()
     where = "import textual, wizard.tui.start as screens; print(textual.__file__, screens.__file__)"
     assert on_board(board / ".local/lib/benchwiz/bin/python", "-c", where).count(str(board)) == 2
 

@@ -80,7 +80,7 @@ def test_the_screens_draw_before_they_pass_and_keep_nobody_waiting_when_still(ru
     async def watch():
         def update():
             waiting_while_drawn.append(must_wait(viewers))
-            following.expect(ticks=False, news=True, measuring=True, steady=False, building=False)
+            following.expect(ticks=False, news=True, measuring=True, steady=False, building=False, panes=False)
 
         following = follower.Follower(run, update, lambda: 0)
         update()

@@ -38,8 +38,8 @@ def test_everything_is_built_first_and_repeats_are_interleaved(user):
     assert [name for role, name in order if role == "measure"] == ["a", "b", "a", "b"]
     assert order == sorted(order, key=lambda step: step[0] != "build")
     assert [len(metric["samples"]) for metric in run["metrics"]] == [2, 2]
-    heading = next(line for line in user.run("show", "last").stdout.splitlines() if line.endswith(" b"))
-    assert heading.split()[-2:] == ["a", "b"] or heading.split()[-3:] == ["a", "variant", "b"]
+    shown = user.run("show", "last").stdout.splitlines()
+    assert ["a", "b", "ratio"] in [line.split()[-3:] for line in shown], "its ratios are shown unasked"
 
 
 def test_memmove_is_swapped_by_an_object_and_by_a_preload(user):

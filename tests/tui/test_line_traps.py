@@ -25,13 +25,13 @@ def test_the_first_paint_is_small_and_then_nothing_stirs(launch):
 def test_noise_a_stray_paste_and_a_split_sequence_harm_nothing(launch):
     console = launch()
     console.press(b"\xff\xfe\x00\x13\x1b[200~" + DOWN.encode(), until="> CPU ")
-    console.press(b"\r\n", until="[Suites]")
+    console.press(b"\r\n", until="[Goal]")
     console.send(b"\x1b")
     time.sleep(0.15)
-    console.press(b"[B", until="> Options")
-    console.press(b"\n", until="[stream]")
-    console.press(b"\r\0", until="[memlat]")
-    console.press(ESCAPE, until="[stream]")
+    console.press(b"[B", until="> 2 Is it")
+    console.press(b"\n", until="[How]")
+    console.press(b"\r\0", until="[Plan]")
+    console.press(ESCAPE, until="[How]")
 
 
 def test_ctrl_l_repairs_what_a_kernel_message_did(launch):
@@ -91,12 +91,12 @@ def test_it_follows_a_resize_and_survives_a_tiny_one(launch):
 
 def test_at_9600_baud_frames_are_dropped_instead_of_queued(launch):
     console = launch(baud=9600)
-    console.press(ENTER, until="[Suites]")
+    console.press(ENTER * 4, until="Takes about")
     before = len(console.seen)
     for key in [END, HOME, "?", "?"] * 10:  # about 25 kB, if every frame were sent
         console.send(key)
         console.read(quiet=0.03, most=0.03)
-    console.press(DOWN + DOWN + DOWN + UP + " ", until="Measure once under")
+    console.press(DOWN * 5 + UP + " ", until="Measure once under")
     assert len(console.seen) - before < 4 * PAGE_BYTES
 
 

@@ -45,7 +45,7 @@ def test_six_presses_of_enter_lead_to_results_even_when_typed_ahead(launch, user
     console = launch(*(word for setting in quicker for word in ("--set", setting)))
     console.press(ENTER * 6, until="Running")
     console.wait("Results", 250)
-    assert "triad" in console.text
+    assert "Triad" in console.text
     assert (newest().status, newest().suites) == ("complete", ["stream", "memlat", "micro"])
     assert falls_asleep(console, 0.5)
     assert psutil.Process(console.process.pid).num_threads() == 1

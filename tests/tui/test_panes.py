@@ -78,7 +78,7 @@ def test_windows_get_a_bar_each_and_a_histogram_for_each_load(runner):
         runner.record("step-started", result=running)
         screen.press("x")
         assert "Worst by load: idle 200, io 500" in screen.text
-        assert "io: 2,703 samples" in screen.text
+        assert "I/O load: 2,703 samples" in screen.text
 
 
 def test_the_wheel_scrolls_only_the_pane_under_it(runner):

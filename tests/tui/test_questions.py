@@ -62,7 +62,8 @@ def test_an_answer_is_explained_checked_in_place_and_kept_on_the_way_back(launch
     go_to(console, "Array size")
     console.press("z", until="press Space first")
     turn(console, "?", "stream.array_size")
-    turn(console, ENTER + " ", "(*) auto")
+    console.press(ENTER, until="[Plan]")
+    turn(console, " ", "(*) auto")
     turn(console, END + ENTER, "Array size: ")
     console.press("l", until="Array size: l")
     for letter in "ots":
@@ -234,7 +235,7 @@ def test_the_review_colours_its_warnings_and_nothing_else(launch):
 def test_a_slow_fetch_shows_its_progress_and_can_be_cancelled(launch):
     script = (
         "import itertools, time, wizard.runner.launch as launch\n"
-        "def fetch(interview, progress, standby):\n"
+        "def fetch(interview, progress, standby, rerun_of):\n"
         "    for count in itertools.count():\n"
         "        progress(f'downloading: {count} KiB'), time.sleep(0.01)\n"
         "launch.start_run = fetch\n"

@@ -19,10 +19,10 @@ def refuse(*args, **options):
 launch.start_run = launch.resume_run = refuse
 raise SystemExit(run_screens())
 """
-KEYS = [*[ENTER, " ", DOWN] * 5, *[LEFT] * 3, UP, RIGHT, END, BACKSPACE, "\x1b\x1b", *"abcdfgGlnprstvwxy1?"]
+KEYS = [*[ENTER, " ", DOWN] * 5, *[LEFT] * 3, UP, RIGHT, END, BACKSPACE, "\x1b\x1b", *"abcdefgGilmnprstvwxy136/?BR+"]
 
 
-@pytest.mark.parametrize(("seed", "start"), [(1, ""), (2, "p"), (3, ENTER + DOWN * 4 + " ")])
+@pytest.mark.parametrize(("seed", "start"), [(1, ""), (2, "p"), (3, ENTER * 4 + DOWN * 5 + " ")])
 def test_random_keys(launch, seed, start):
     saved("one", 1.0)
     saved("two", 2.0)

@@ -25,7 +25,7 @@ def cross(one, other, done):
 def test_the_pages_look_the_same_as_on_a_bare_line(launch, user, program):
     require(program)
     bare = launch()
-    bare.press(ENTER + "G" + "k" * 3, until="[Suites]")
+    bare.press(ENTER + "G" + "k" * 3, until="> 5 Measure")
     bare.read()
 
     cable, port = os.openpty()

@@ -53,7 +53,7 @@ def test_no_past_runs(launch):
 
 def test_a_rerun_opens_the_review_of_the_same_answers(launch, user):
     user.replay(TINY_STREAM)
-    console = launch("attach", "last", until="triad")
+    console = launch("attach", "last", until="Triad")
     console.press("r", until="Ready.")
     console.press(ESCAPE, until="1,000,000")
 

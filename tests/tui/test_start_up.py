@@ -41,8 +41,8 @@ def let_textual_take_over(console, home):
 @pytest.mark.parametrize("env", [SERIAL, MODERN], ids=["serial", "modern"])
 def test_pages_work_before_textual_which_takes_over_without_a_byte(launch, user, env):
     console = launch(command=[sys.executable, "-c", HELD_BACK], env=env)
-    console.press(ENTER * 2, until="Array size")
-    console.press(DOWN)
+    console.press(ENTER * 4, until="Takes about")
+    console.press(DOWN * 7, until=" Array size ")
     assert let_textual_take_over(console, user.home) == b""
     console.press("?", until="stream.array_size")
     console.resize(100, 30)

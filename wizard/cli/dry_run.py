@@ -21,6 +21,7 @@ from wizard.plan.plan import Plan
 from wizard.plan.readiness import judge_plan
 from wizard.report.review import PART_WORDS, review_lines, verdict_lines
 from wizard.report.verdict import drop_option, need_document, verdict_document
+from wizard.sources.questions import PATCHES
 from wizard.text import show_duration
 
 _MOST_STEPS_SHOWN = 60
@@ -56,7 +57,8 @@ def show_plan(interview: Interview, plan: Plan, *, as_json: bool) -> None:
     say(f"  {show_duration(plan.estimate_seconds):>7}  in all")
     say("\nAnswers")
     for answer in answers:
-        if answer.asked and applies(answer, interview):
+        is_unpatched = answer.question is PATCHES and not answer.value
+        if answer.asked and applies(answer, interview) and not is_unpatched:
             line = f"{answer.key} = {answer.shown or 'none'}  ({answer.reason})"
             if answer.key in plan.request.answers.get(FOLLOWERS, ()):
                 line += "; at the first point, and suggested anew at each other"
