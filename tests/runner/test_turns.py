@@ -80,7 +80,9 @@ def test_the_screens_draw_before_they_pass_and_keep_nobody_waiting_when_still(ru
     async def watch():
         def update():
             waiting_while_drawn.append(must_wait(viewers))
-            following.expect(ticks=False, news=True, measuring=True, steady=False, building=False, panes=False)
+            following.expect(
+                ticks=False, news=True, measuring=True, steady=False, building=False, panes=False
+            )
 
         following = follower.Follower(run, update, lambda: 0)
         update()
@@ -88,7 +90,7 @@ def test_the_screens_draw_before_they_pass_and_keep_nobody_waiting_when_still(ru
             while must_wait(viewers):
                 await asyncio.sleep(0.01)
             add_news()
-        following.expect(ticks=False, news=False, measuring=True, steady=False, building=False)
+        following.expect(ticks=False, news=False, measuring=True, steady=False, building=False, panes=False)
         assert not must_wait(viewers)
         following.close()
 

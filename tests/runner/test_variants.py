@@ -1,3 +1,4 @@
+import re
 import subprocess
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def test_everything_is_built_first_and_repeats_are_interleaved(user):
     assert order == sorted(order, key=lambda step: step[0] != "build")
     assert [len(metric["samples"]) for metric in run["metrics"]] == [2, 2]
     shown = user.run("show", "last").stdout.splitlines()
-    assert ["a", "b", "ratio"] in [line.split()[-3:] for line in shown], "its ratios are shown unasked"
+    assert any(re.search(r" a +b +ratio", line) for line in shown), "its ratios are shown unasked"
 
 
 def test_memmove_is_swapped_by_an_object_and_by_a_preload(user):

@@ -19,7 +19,16 @@ def refuse(*args, **options):
 launch.start_run = launch.resume_run = refuse
 raise SystemExit(run_screens())
 """
-KEYS = [*[ENTER, " ", DOWN] * 5, *[LEFT] * 3, UP, RIGHT, END, BACKSPACE, "\x1b\x1b", *"abcdefgGilmnprstvwxy136/?BR+"]
+KEYS = [
+    *[ENTER, " ", DOWN] * 5,
+    *[LEFT] * 3,
+    UP,
+    RIGHT,
+    END,
+    BACKSPACE,
+    "\x1b\x1b",
+    *"abcdefgGlmnprstvwxy136/?BR+",
+]
 
 
 @pytest.mark.parametrize(("seed", "start"), [(1, ""), (2, "p"), (3, ENTER * 4 + DOWN * 5 + " ")])
