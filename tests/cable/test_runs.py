@@ -150,11 +150,11 @@ def test_loads_need_no_program_on_the_board_and_can_be_switched(user, board):
     assert left_on(board) == (["benchwiz-cache-0"], [])
 
 
-def test_the_screens_run_it_with_enter_alone(user, board):
+def test_the_screens_turn_to_the_board_and_run_it_with_enter_alone(user, board):
     small = ("--set", "suites=stream", "--set", "stream.array_size=100000", "--set", "stream.threads=1")
-    with Console("--port", board.port, *small, cwd=user.home) as console:
-        console.wait("Machine")
-        assert board.port in console.text
+    with Console(*small, cwd=user.home) as console:
+        console.wait("c cable")
+        console.press(f"c{board.port} 115200{ENTER}", until=f"The board on {board.port}")
         for page in ("[Goal]", "[How]", "[Suites]", "[Plan]", "Measures the board on"):
             console.press(ENTER, until=page)
         console.press(ENTER)

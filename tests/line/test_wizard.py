@@ -1,6 +1,7 @@
 """The wizard in line mode."""
 
 from tests.support.console import Console
+from tests.support.sample_logs import stream_table
 from tests.support.scripted import await_step, scripted, step
 from tests.support.user import TINY_STREAM, wait_for
 from wizard.store.runs import list_runs
@@ -50,6 +51,19 @@ def test_a_goal_leads_to_a_plan_whose_lines_open(user):
     said = user.run("--plain", input="\n".join(lines)).stdout
     assert "Type a number from 1 to" in said and "What differs between the two?" in said
     assert "Label: mine." in said and "Command: sleep 0.1" in said.partition("== Review ==")[2]
+
+
+def test_past_runs_are_compared_reported_and_exported_and_a_suite_is_begun(user):
+    for label, triad in (("old", 1000), ("new", 2000)):
+        user.json("import", user.file(stream_table(triad), f"{label}.txt"))
+    comparing = ["1 2", "1", "by nothing", "only triad", "ratios", "w", "", "Mine", "", "mine.md"]
+    lines = ["n", "own", "", "6", *comparing, "2", "11", "", "2", "12", "away.tar.xz", "", "q", ""]
+    done = user.run("--plain", input="\n".join(lines))
+    assert done.returncode == 0, done.stdout
+    report = (user.home / "mine.md").read_text()
+    assert report.startswith("# Mine") and "2.00x" in report and "Scale" not in report
+    assert (user.home / "away.tar.xz").exists()
+    assert user.run("suites", "--check", "own").returncode == 0
 
 
 def test_input_that_ends_early_starts_nothing(user):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tests.support.console import DOWN, END, ENTER, ESCAPE, MODERN
+from tests.support.console import BACKSPACE, DOWN, END, ENTER, ESCAPE, MODERN
 from tests.support.made_runs import metric
 from tests.support.user import TINY_STREAM
 from tests.tui.budgets import CHARACTER_BYTES, MOVE_BYTES, turn
@@ -45,6 +45,22 @@ def test_runs_are_picked_compared_and_reported(launch, user):
     console.press(f" out.md/x.md{ENTER}{ENTER}", until="cannot")
     console.press(f"{ESCAPE}{ESCAPE}{ENTER}", until="Results")
     assert "1500" in console.text
+
+
+def test_the_options_of_compare_reach_the_report_and_a_run_has_its_history_and_export(launch, user):
+    for label, triad in (("nightly-1", 1000.0), ("nightly-2", 2000.0)):
+        saved(label, triad)
+    console = launch()
+    console.press("pc", until="2.00x better")
+    console.press(f"onothing{ENTER}", until="nothing")
+    console.press(f"B{DOWN}{ENTER}", until="2.00x worse")
+    console.press("x", until="0.50x")
+    console.press(f"w{ENTER}", until="Wrote")
+    assert "0.50x" in next(user.home.glob("report-*.md")).read_text()
+    console.press(f"{BACKSPACE * 2}hnightly-*{ENTER}", until="History of nightly-*")
+    assert "2 runs" in console.text
+    console.press(f"{BACKSPACE}Xaway.tar.xz{ENTER}", until="Wrote")
+    assert (user.home / "away.tar.xz").stat().st_size
 
 
 def test_no_past_runs(launch):

@@ -49,7 +49,8 @@ def test_logs_are_chosen_named_and_labelled_on_import(launch, user):
 def test_the_same_jobs_by_line_prompts(user, monkeypatch, capsys):
     report, out = user.file(REPORT, "published.md"), user.home / "out.md"
     importing = ["i", str(report), "d 9", "d 2", "y 3 other", "e board", ""]
-    jobs = ["1", "8", "fan off", "1", "9", "2", "2", "2", "3", str(out), "", "2", "4", "2", "10", "y", ""]
+    sharing = ["2", "2", "", "2", "3", "", "", "", str(out)]
+    jobs = ["1", "8", "fan off", "1", "9", *sharing, "2", "4", "2", "10", "y", ""]
     reading, writing = os.pipe()
     os.write(writing, "\n".join([*importing, *jobs, ""]).encode())
     os.close(writing)

@@ -9,6 +9,7 @@ from typing import Literal
 from wizard.analysis.compare import narrowed
 from wizard.analysis.history_leads import Leads, leads_at
 from wizard.analysis.history_levels import LEAST_RUNS, Levels
+from wizard.analysis.history_runs import matching_runs
 from wizard.analysis.series import Point, Series, left_out_findings, series_of
 from wizard.model.errors import BadInput
 from wizard.model.findings import NOT_COMPARABLE, Finding, FindingKind
@@ -107,6 +108,13 @@ class History:
     change_points: Sequence[ChangePoint]
     findings: Sequence[Finding]
     least_percent: float
+
+
+def labelled_history(pattern: str) -> History:
+    """Of the runs whose labels match, with every option as usual."""
+    runs, notes = matching_runs(pattern)
+    history = history_of(runs)
+    return replace(history, findings=[*notes, *history.findings])
 
 
 def history_of(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -16,13 +15,11 @@ from wizard.cli.output import print_json, say
 from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.model.verdicts import some_names
 from wizard.portable.pieces import MOST_BYTES, Heading, console_lines, tag_of
-from wizard.portable.run_archive import Packing, packed, plan_packing
-from wizard.store.files import sync_path
-from wizard.store.paths import DISK_FULL, runs_dir
+from wizard.portable.run_archive import Packing, packed, plan_packing, write_archive
+from wizard.store.paths import runs_dir
 from wizard.text import counted, printable, show_duration, show_size
 
 _STANDARD_OUTPUT = "-"
-_ENDINGS = (".tar.xz", ".txz")
 _BAUD = 115200
 _BITS_A_CHARACTER = 10  # with its start and stop bits
 
@@ -75,30 +72,7 @@ def _send(packing: Packing, *, as_json: bool) -> None:
 
 
 def _write(packing: Packing, path: Path, *, force: bool) -> dict[str, Any]:
-    if os.path.isdir(path):
-        raise BadInput(f"{path} is a folder; name a file, such as {path / packing.run_id}.tar.xz")
-    if not path.name.lower().endswith(_ENDINGS):
-        raise BadInput(f"an export is a tar archive packed with xz; end the name {path.name!r} in .tar.xz")
-    if os.path.lexists(path) and not force:
-        raise BadInput(f"{path} exists; choose another name, or replace it with --force")
-    if Path(os.path.realpath(path.parent)).is_relative_to(packing.run.resolve()):
-        raise BadInput(f"{path} would become part of the run; write it outside the run's folder")
-    draft = path.with_name(f".benchwiz-{os.urandom(6).hex()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            file.writelines(packed(packing))
-        sync_path(draft)  # it may be on a card that is about to be pulled
-        draft.replace(path)
-        sync_path(path.parent)
-    except OSError as error:
-        if str(error.filename).startswith(f"{packing.run}/"):
-            raise
-        cure = "; make room, or use --console, which writes nothing" if error.errno in DISK_FULL else ""
-        raise BadInput(f"cannot write {path}: {error.strerror}{cure}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    write_archive(packing, path, force=force)
     size = path.stat().st_size
     say(f"Wrote {path}: run {packing.run_id}, {counted(len(packing.files), 'file')} in {show_size(size)}")
     return {"written": [path.absolute()], "bytes": size}

@@ -5,13 +5,13 @@ from __future__ import annotations
 import shlex
 from pathlib import Path
 
-from wizard import toml_suites
 from wizard.analysis.pooling import pool_metrics
-from wizard.catalog import find_entry, load_suite, name_problem
+from wizard.catalog import load_suite
 from wizard.cli.output import print_json, say, say_columns, say_lines
 from wizard.interview.interview import Interview
+from wizard.interview.new_suite import write_suite
 from wizard.kit import Trial
-from wizard.model.errors import EXIT_DONE, EXIT_FAILED, BadInput
+from wizard.model.errors import EXIT_DONE, EXIT_FAILED
 from wizard.model.results import Result
 from wizard.model.suite import Suite
 from wizard.plan.cells import show_command
@@ -19,23 +19,13 @@ from wizard.plan.needs import explain_missing
 from wizard.plan.plan import make_plan
 from wizard.probe.machine import detect
 from wizard.store.logs import read_saved_log
-from wizard.store.paths import own_suites_dir
 
 _MOST_SHOWN = 20
 
 
 def write_new(typed: str, *, as_json: bool) -> int:
-    name = typed.lower().removesuffix(".toml")
-    if problem := name_problem(name):
-        raise BadInput(f"{typed!r} cannot name a suite: {problem}")
-    if entry := find_entry(name):
-        cure = "choose another name" if entry.shipped else "edit that, or choose another name"
-        raise BadInput(f"there is a suite {entry.name} already, in {entry.where}; {cure}")
-    path = own_suites_dir() / f"{name}.toml"
-    start = Path(toml_suites.__file__).with_name("start.toml").read_text(encoding="utf-8")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8") as file:
-        file.write(start.replace("NAME", name))
+    path = write_suite(typed)
+    name = path.stem
     say(f"Wrote {path}\nIt runs as it is. Edit it, then try it with: benchwiz suites --check {name}")
     if as_json:
         print_json({"name": name, "path": path})

@@ -71,6 +71,16 @@ def run(args: argparse.Namespace, typed: Mapping[str, object] | None = None) -> 
     interview = _interview(args, typed or {}, measure=measure, interactive=not headless)
     if headless:
         return _replay(args, interview)
+    from wizard.interview.other_board import BoardWanted
+
+    try:
+        return _ask(args, interview)
+    except BoardWanted as board:
+        args.port, args.baud, args.login = board.port, board.baud, board.login
+    return run(args, typed)
+
+
+def _ask(args: argparse.Namespace, interview: Interview) -> int:
     if not wants_lines(args):
         return open_screens(args, interview)
     from wizard.cli.watching import after_lines

@@ -57,8 +57,10 @@ class Console:
             self.say(line)
         return line
 
-    def agrees(self, question: str) -> bool:
-        return not self.ask(f"{question} [yes]").lower().startswith(("n", "q"))
+    def agrees(self, question: str, *, usually: bool = True) -> bool:
+        if usually:
+            return not self.ask(f"{question} [yes]").lower().startswith(("n", "q"))
+        return self.ask(f"{question} [no]").lower() in ("y", "yes")
 
     def receive(self) -> None:
         try:

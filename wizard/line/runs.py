@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wizard.analysis.naming import missing_results
 from wizard.analysis.partners import partner_of, runs_around
 from wizard.analysis.redoing import more_repeats, named_steps, redo_choices, step_ids
 from wizard.analysis.results import load_run
 from wizard.host.files import THIS_MACHINE
 from wizard.host.host import Host
 from wizard.interview.repeating import require_answers, require_repeatable
+from wizard.line import sharing
 from wizard.line.consent import ask_consents
 from wizard.line.console import WIDTH, Console
 from wizard.line.steering import steer
@@ -20,6 +19,7 @@ from wizard.model.errors import BadInput
 from wizard.model.run import Redo, RunSummary
 from wizard.model.verdicts import some_names
 from wizard.plan.plan import make_plan
+from wizard.report.options import TableOptions
 from wizard.report.text import result_lines
 from wizard.runner.launch import resume_run
 from wizard.runner.resuming import resume_request
@@ -115,6 +115,8 @@ class _Jobs:
             "write its note": lambda: self._note(run),
             mark: lambda: console.wrap(toggle_baseline(run)),
             "delete it": lambda: self._delete([run]),
+            "show the history of its label": lambda: sharing.history(console, run),
+            "export it as one file": lambda: sharing.export(console, run),
         }
 
     def _choose(self, names: Sequence[str]) -> str | None:
@@ -129,31 +131,10 @@ class _Jobs:
         self._console.lines(["", *result_lines(load_run(path), WIDTH)])
 
     def _compare(self, chosen: Sequence[RunSummary]) -> None:
-        from wizard.analysis.compare import comparable_labels, compare_runs
-        from wizard.report.comparison import comparison_lines
-
-        runs, by = [load_run(run.path) for run in chosen], None
-        if len(runs) == 1:
-            labels = comparable_labels(runs[0])
-            if not labels:
-                raise BadInput("this run has nothing to set side by side; give the numbers of two runs")
-            if not (by := labels[0] if len(labels) == 1 else self._choose(labels)):
-                return
-        self._console.lines(["", *comparison_lines(compare_runs(runs, by=by), WIDTH)])
+        sharing.compare(self._console, [load_run(run.path) for run in chosen])
 
     def _report(self, chosen: Sequence[RunSummary]) -> None:
-        from wizard.report.writing import FORMATS, report_format, write_report
-
-        console, runs = self._console, [load_run(run.path) for run in chosen]
-        for note in (note for run in runs for note in missing_results(run)):
-            console.wrap(note.message)
-        usual = f"benchwiz-{runs[-1].header.id}.md"
-        path = Path(os.path.expanduser(console.ask(f"File ({', '.join(FORMATS)}) [{usual}]:") or usual))
-        report_format(path)
-        language = console.ask("Language, en or zh [en]:").lower() or "en"
-        if not path.exists() or self._agrees(f"Replace {path}?"):
-            write_report(runs, path, language=language)
-            console.say(f"Wrote {path.absolute()}")
+        sharing.report(self._console, [load_run(run.path) for run in chosen], TableOptions())
 
     def _label(self, run: RunSummary) -> None:
         if typed := self._console.ask(f"Label, or - for none [{run.label}]:"):
@@ -168,12 +149,11 @@ class _Jobs:
         runs = list({run.id: run for run in runs}.values())
         for run in runs:
             require_deletable(run)
-        if self._agrees(f"Delete {some_names([run.name for run in runs])} with all logs, for good?"):
+        if self._console.agrees(
+            f"Delete {some_names([run.name for run in runs])} with all logs, for good?", usually=False
+        ):
             for run in runs:
                 self._console.wrap(describe_deletion(run, delete_run(run)))
-
-    def _agrees(self, question: str) -> bool:
-        return self._console.ask(f"{question} [no]").lower() in ("y", "yes")
 
     def _redo(self, path: Path) -> None:
         run = load_run(path)

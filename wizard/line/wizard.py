@@ -10,6 +10,8 @@ from wizard.common.run import LABEL
 from wizard.interview.answer_files import normal_key
 from wizard.interview.goals import default_way
 from wizard.interview.interview import COMMON_PAGES, Interview
+from wizard.interview.new_suite import next_steps, write_suite
+from wizard.interview.other_board import HINT, BoardWanted
 from wizard.interview.outline import (
     EVERYTHING,
     Opening,
@@ -45,7 +47,7 @@ _HELP = (
     "Enter goes on. A number changes or opens that line, ?number explains it, KEY=VALUE sets any answer, "
     "and /words finds one. b back, r review, m every question, p load a profile, s save as a profile, "
     "l loads, t prepare the machine, v compiler variants, w what to compare, wnumber sweeps that answer, "
-    "d show the patches, x drop what cannot run, q quit."
+    "d show the patches, x drop what cannot run, n start a suite of your own, c a board on a cable, q quit."
 )
 _SWEEP_HELP = (
     "Every combination is measured. Type KEY=VALUES, such as sysctl.vm.swappiness=1,60 or "
@@ -205,6 +207,13 @@ class _Wizard:
                 for p in build.record.patches
             }
             console.say("\n".join(f"== {name} ==\n{text}" for name, text in patches.items()) or "No patches.")
+        elif command == "n":
+            if name := console.ask("Name of the new suite:"):
+                console.wrap(next_steps(write_suite(name)))
+        elif command == "c" and interview.request.host.is_local:
+            console.wrap(HINT)
+            if port := console.ask("The board's port:"):
+                raise BoardWanted(port)
         elif command in ("?", "h", "help"):
             console.wrap(_HELP)
         else:

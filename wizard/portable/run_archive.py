@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import lzma
 import os
 import tarfile
@@ -11,7 +12,9 @@ from pathlib import Path
 from wizard.model.errors import BadInput
 from wizard.sources.archives import PlainBudget
 from wizard.store.confined import read_plain
+from wizard.store.files import sync_path
 from wizard.store.journal import JOURNAL
+from wizard.store.paths import DISK_FULL
 from wizard.store.runs import is_passing_file, run_name, summarise
 from wizard.text import KIB, MIB
 from wizard.values import frozen
@@ -19,6 +22,7 @@ from wizard.values import frozen
 # xz's usual dictionary takes 94 MiB to pack with. This one takes 13.
 _FILTERS = ({"id": lzma.FILTER_LZMA2, "preset": 6, "dict_size": MIB},)
 _MODIFIED = 946_684_800  # any fixed time serves but 0, of which tar warns
+_ENDINGS = (".tar.xz", ".txz")
 _CHUNK_BYTES = 64 * KIB
 
 
@@ -79,3 +83,30 @@ def _member(path: Path, name: str) -> Iterator[bytes]:
         if file.tell() != entry.size:
             raise BadInput(f"{path} changed while it was packed; export the run again")
     yield bytes(-entry.size % tarfile.BLOCKSIZE)
+
+
+def write_archive(packing: Packing, path: Path, *, force: bool = False) -> None:
+    if os.path.isdir(path):
+        raise BadInput(f"{path} is a folder; name a file, such as {path / packing.run_id}.tar.xz")
+    if not path.name.lower().endswith(_ENDINGS):
+        raise BadInput(f"an export is a tar archive packed with xz; end the name {path.name!r} in .tar.xz")
+    if os.path.lexists(path) and not force:
+        raise BadInput(f"{path} exists; choose another name, or replace it with --force")
+    if Path(os.path.realpath(path.parent)).is_relative_to(packing.run.resolve()):
+        raise BadInput(f"{path} would become part of the run; write it outside the run's folder")
+    draft = path.with_name(f".benchwiz-{os.urandom(6).hex()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.writelines(packed(packing))
+        sync_path(draft)  # it may be on a card that is about to be pulled
+        draft.replace(path)
+        sync_path(path.parent)
+    except OSError as error:
+        if str(error.filename).startswith(f"{packing.run}/"):
+            raise
+        cure = "; make room, or use --console, which writes nothing" if error.errno in DISK_FULL else ""
+        raise BadInput(f"cannot write {path}: {error.strerror}{cure}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -14,6 +14,7 @@ from wizard.tui.lines import Line, wrap
 from wizard.tui.lists import Row
 from wizard.tui.pages.editing import answer_row, shown_value
 from wizard.tui.pages.questions import QuestionsPage
+from wizard.tui.pages.text_entry import ask_text
 from wizard.tui.ways import Stages
 from wizard.values import replace
 
@@ -51,7 +52,21 @@ class MachinePage(QuestionsPage):
         keys = [Key("p", "past runs", self.flow.ways.open_runs, "Browse, compare and report past runs")]
         if self._measuring_suite():
             keys.insert(0, Key("m", "measure", self._measure, "Measure the caches, for better suggestions"))
+        if self.interview.request.host.is_local:
+            keys.append(Key("c", "cable", self._ask_port, "Measure a board on a serial port or SSH instead"))
         return keys
+
+    def _ask_port(self) -> None:
+        from wizard.interview.other_board import HINT, BoardWanted
+
+        ask_text(
+            self.app,
+            "The board's port",
+            "",
+            lambda text: self.app.fail(BoardWanted(text)),
+            HINT,
+            is_path=True,
+        )
 
     def _fact_row(self, answer: Answer) -> Row:
         row = answer_row(answer, self.change, "detected")

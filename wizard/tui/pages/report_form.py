@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from wizard.model.run import Run
 from wizard.report.advice import advice_lines
-from wizard.report.options import SECTIONS
+from wizard.report.options import SECTIONS, TableOptions
 from wizard.report.wording import LANGUAGES
 from wizard.report.writing import FORMATS, USUAL_FORMATS, default_stem, write_report
 from wizard.text import counted
@@ -20,6 +20,7 @@ from wizard.tui.lists import ListPage, Row, checkbox
 from wizard.tui.page import App
 from wizard.tui.prompts import Confirm, Entry
 from wizard.tui.reader import Reader
+from wizard.values import replace
 
 _SECTION_REMARKS = {
     "summary": "the answer, and one chart",
@@ -45,10 +46,10 @@ _CHOICES: WeakKeyDictionary[App, _Choices] = WeakKeyDictionary()
 
 
 class ReportForm(ListPage):
-    def __init__(self, app: App, runs: Sequence[Run], by: str | None) -> None:
+    def __init__(self, app: App, runs: Sequence[Run], table: TableOptions) -> None:
         super().__init__(app)
         self.title = f"Report of {', '.join(run.name for run in runs)}"
-        self._runs, self._by = runs, by
+        self._runs, self._table = runs, table
         self._choices = _CHOICES.setdefault(app, _Choices())
         self._texts = self._choices.texts.setdefault(tuple(run.path for run in runs), {})
 
@@ -136,11 +137,10 @@ class ReportForm(ListPage):
                     path,
                     language=choices.language,
                     anonymous="Anonymous" in choices.extras,
-                    details="Details" in choices.extras,
                     title=self._texts.get("Title", ""),
                     note=self._texts.get("Note", ""),
                     sections=list(choices.sections),
-                    by=self._by,
+                    **vars(replace(self._table, details="Details" in choices.extras)),
                 )
             return len(charts)
 

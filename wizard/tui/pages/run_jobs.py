@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from wizard.model.run import Redo, Run, RunSummary
 from wizard.model.verdicts import some_names
 from wizard.store.runs import summarise
 from wizard.text import counted
-from wizard.tui.keys import Key
+from wizard.tui.keys import MINOR, Key
 from wizard.tui.lists import Row
 from wizard.tui.page import App
 from wizard.tui.pages import sharing
@@ -28,6 +29,8 @@ _IN_THE_MENU = {
     "r": "Rerun",
     "R": "Redo steps",
     "+": "Add repeats",
+    "h": "History",
+    "X": "Export",
     "D": "Delete",
     "i": "Import",
     "f": "Findings",
@@ -54,6 +57,16 @@ class RunJobs:
             ),
             Key("R", "redo", partial(self.redo, path), "Measure its failed or disturbed steps again"),
             Key("+", "repeats", partial(self._ask_repeats, path), "Add repeats to it"),
+            Key(
+                "h",
+                "history",
+                partial(self._ask_for_history, path),
+                "Figures over all runs of a label",
+                MINOR,
+            ),
+            Key(
+                "X", "export", partial(self._ask_to_export, path), "Write it as one file, to take away", MINOR
+            ),
             Key("D delete", "delete", delete, "Delete it, or the picked runs"),
         ]
 
@@ -136,6 +149,26 @@ class RunJobs:
 
         hint = "Enter starts them. A comparison needs 4 a side to call a difference significant."
         ask_text(self._app, "Repeats to add", "", use, hint)
+
+    def _ask_for_history(self, path: Path) -> None:
+        from wizard.tui.pages.history import ask_for_history
+
+        ask_for_history(self._app, summarise(path).label)
+
+    def _ask_to_export(self, path: Path) -> None:
+        from wizard.portable.run_archive import plan_packing, write_archive
+
+        def use(text: str) -> None:
+            file = Path(os.path.expanduser(text.strip()))
+            self._app.work(
+                "Packing",
+                lambda _: write_archive(plan_packing(path), file),
+                lambda _: self._app.say(f"Wrote {file.absolute()}"),
+            )
+
+        name = summarise(path).id
+        hint = f"Over a serial line alone, use: benchwiz export {name} --console"
+        ask_text(self._app, "File", f"{name}.tar.xz", use, hint, is_path=True)
 
     def _ask_to_delete(self, paths: Sequence[Path]) -> None:
         from wizard.store.deleting import delete_run, describe_deletion, require_deletable

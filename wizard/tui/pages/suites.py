@@ -70,7 +70,10 @@ class SuitesPage(QuestionsPage):
     def own_keys(self) -> Sequence[Key]:
         readiness = self._checker.ticked()
         label = "drop" if readiness and readiness.droppable else ""
-        return [Key("x", label, self._drop, "Untick the suites and loads that cannot run here")]
+        return [
+            Key("x", label, self._drop, "Untick the suites and loads that cannot run here"),
+            Key("n", "new", self._ask_for_new, "Start a suite of your own, as a file to edit"),
+        ]
 
     def make_rows(self) -> Sequence[Row]:
         answer, chosen = self.interview.answers[SUITES.key], self.interview.suites
@@ -95,6 +98,13 @@ class SuitesPage(QuestionsPage):
         elif problem := self.interview.set(SUITES.key, wanted):
             self.app.say(problem, "bad")
         self.shown()
+
+    def _ask_for_new(self) -> None:
+        from wizard.interview.new_suite import next_steps, write_suite
+        from wizard.tui.pages.text_entry import ask_text
+
+        hint = "It becomes about ten lines of TOML, which name a command and its figures."
+        ask_text(self.app, "Its name", "", lambda name: self.app.say(next_steps(write_suite(name))), hint)
 
     def _drop(self) -> None:
         def drop(readiness: Readiness) -> None:
