@@ -37,7 +37,9 @@ def test_the_indices_are_nbenchs_own(blocks):
 
 def test_only_a_complete_group_keeps_its_printed_index():
     log = Reading("nbench", "".join(ROWS[n] for n in (0, 1, 2, 5)) + BLOCKS)
-    assert log.names & INDICES.keys() == {"memory_index"} and "left out" in log.findings["partial-index"].message
+    assert (
+        log.names & INDICES.keys() == {"memory_index"} and "left out" in log.findings["partial-index"].message
+    )
 
 
 def test_indices_without_their_rows_are_not_comparable():
