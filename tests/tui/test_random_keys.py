@@ -10,13 +10,13 @@ from tests.tui.test_results import saved
 
 SCRIPT = """
 import wizard.runner.launch as launch
-from wizard.model.errors import BadInput
+from wizard.model.errors import BadInput, BoardWanted
 from wizard.tui.start import run_screens
 
 def refuse(*args, **options):
     raise BadInput("refused")
 
-launch.start_run = launch.resume_run = refuse
+launch.start_run = launch.resume_run = BoardWanted.__init__ = refuse
 raise SystemExit(run_screens())
 """
 KEYS = [

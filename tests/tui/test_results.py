@@ -72,6 +72,10 @@ def test_a_rerun_opens_the_review_of_the_same_answers(launch, user):
     console = launch("attach", "last", until="Triad")
     console.press("r", until="Ready.")
     console.press(ESCAPE, until="1,000,000")
+    console.press(BACKSPACE * 2, until="c cable")
+    console.send(f"c{user.home}/no-such-port{ENTER}")
+    assert console.exit_status() == 2
+    assert b"no-such-port" in console.seen.rpartition(b"benchwiz: ")[2]
 
 
 def test_labels_logs_and_findings_stay_text(launch):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from wizard.cli.front_ends import add_terminal_arguments, announce_loading, open_screens, wants_lines
 from wizard.cli.output import say, say_lines
 from wizard.cli.port import add_port_arguments, board_from
-from wizard.model.errors import EXIT_DONE, BadInput
+from wizard.model.errors import EXIT_DONE, BadInput, BoardWanted
 
 if TYPE_CHECKING:
     from wizard.interview.interview import Interview
@@ -71,8 +71,6 @@ def run(args: argparse.Namespace, typed: Mapping[str, object] | None = None) -> 
     interview = _interview(args, typed or {}, measure=measure, interactive=not headless)
     if headless:
         return _replay(args, interview)
-    from wizard.interview.other_board import BoardWanted
-
     try:
         return _ask(args, interview)
     except BoardWanted as board:

@@ -11,7 +11,6 @@ from wizard.interview.answer_files import normal_key
 from wizard.interview.goals import default_way
 from wizard.interview.interview import COMMON_PAGES, Interview
 from wizard.interview.new_suite import next_steps, write_suite
-from wizard.interview.other_board import HINT, BoardWanted
 from wizard.interview.outline import (
     EVERYTHING,
     Opening,
@@ -29,7 +28,7 @@ from wizard.line.console import WIDTH, Console, Quit
 from wizard.line.goals import ask_goal, load_profile
 from wizard.line.questions import ask_question, ask_sweep, show_page
 from wizard.line.steering import steer
-from wizard.model.errors import BadInput
+from wizard.model.errors import BadInput, BoardWanted
 from wizard.model.sweep import PREFIX, SWEEP
 from wizard.plan.plan import make_plan
 from wizard.plan.readiness import judge_plan
@@ -211,7 +210,7 @@ class _Wizard:
             if name := console.ask("Name of the new suite:"):
                 console.wrap(next_steps(write_suite(name)))
         elif command == "c" and interview.request.host.is_local:
-            console.wrap(HINT)
+            console.wrap(BoardWanted.HINT)
             if port := console.ask("The board's port:"):
                 raise BoardWanted(port)
         elif command in ("?", "h", "help"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -19,7 +20,6 @@ from wizard.report.summary_figures import amount, suite_sentences
 
 _MOST_SIDES = 3  # that get sentences of their own
 _MOST_NAMED = 6
-_MANY_TESTS = 10
 _LONGEST_LIST = 60  # characters
 
 
@@ -275,8 +275,20 @@ def doubts(comparison: Comparison, style: Style) -> Iterator[str]:
             suites=style.listed(suites),
         )
     tested = [change.cell.significant for change in changes if change.cell.significant is not None]
-    if len(tested) >= _MANY_TESTS and 0 < sum(tested) <= 2 * SIGNIFICANCE_LEVEL * len(tested):
+    if _could_be_chance(sum(tested), len(tested)):
         yield style.say(
             "Of {total} figures tested, about one in twenty can seem to differ by chance alone.",
             total=len(tested),
         )
+
+
+def _could_be_chance(significant: int, tested: int) -> bool:
+    """Whether equal sides would often give that many, by Poisson's approximation."""
+    if not significant or tested < 2:
+        return False
+    expected = SIGNIFICANCE_LEVEL * tested
+    fewer = (
+        math.exp(count * math.log(expected) - expected - math.lgamma(count + 1))
+        for count in range(significant)
+    )
+    return 1 - sum(fewer) > SIGNIFICANCE_LEVEL

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wizard.catalog import all_suites, load_suite
 from wizard.interview.interview import Interview
+from wizard.model.errors import BoardWanted
 from wizard.model.question import Answer
 from wizard.model.suite import Suite
 from wizard.tui.keys import Key
@@ -57,14 +58,12 @@ class MachinePage(QuestionsPage):
         return keys
 
     def _ask_port(self) -> None:
-        from wizard.interview.other_board import HINT, BoardWanted
-
         ask_text(
             self.app,
             "The board's port",
             "",
             lambda text: self.app.fail(BoardWanted(text)),
-            HINT,
+            BoardWanted.HINT,
             is_path=True,
         )
 

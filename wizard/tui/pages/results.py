@@ -8,6 +8,8 @@ from functools import partial
 from wizard.analysis.partners import Partner, partner_of, runs_around
 from wizard.analysis.redoing import redo_choices
 from wizard.analysis.results import load_run
+from wizard.catalog import record_of
+from wizard.model.findings import Finding
 from wizard.model.run import Run
 from wizard.report.results import trust_line
 from wizard.report.style import Style
@@ -145,10 +147,14 @@ class ResultsPage(ReportReader):
             for finding in sorted(self._run.findings, key=lambda finding: not finding.fails):
                 where = Span(f"  {finding.step or finding.suite or ''}", "muted")
                 lines.append(line(Span(finding.code, "bad" if finding.fails else "warn"), where))
-                lines += [line("  ", *spans) for spans in wrap(finding.message, width - 2)]
+                lines += [line("  ", *spans) for spans in wrap(self._said(finding), width - 2)]
             return [*lines, line(), *wrap(trust_line(self._run, Style()), width)]
 
         self.app.open(Reader(self.app, "Findings", write))
+
+    def _said(self, finding: Finding) -> str:
+        style = Style().of(record_of(self._run.header, finding.suite)) if finding.suite else Style()
+        return style.finding(finding)
 
     def _resume(self) -> None:
         resume = partial(self._ways.resume, self._run.path)
