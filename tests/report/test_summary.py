@@ -37,6 +37,13 @@ def test_a_difference_is_claimed_only_beyond_noise(before, after, wanted):
     assert ("beyond noise" in text) == ("beyond noise" in wanted)
 
 
+@pytest.mark.parametrize(("differing", "is_doubted"), [(0, False), (1, True), (3, False)])
+def test_one_difference_among_several_figures_may_be_chance(differing, is_doubted):
+    old = [metric(f"f{index}", *STEADY) for index in range(6)]
+    new = [metric(f"f{index}", *(n * (2 if index < differing else 1) for n in STEADY)) for index in range(6)]
+    assert ("by chance alone" in told(made_run(old, "old"), made_run(new, "new"))) == is_doubted
+
+
 def test_what_is_not_comparable_is_never_called_better():
     text = told(*pair(STEADY, [2 * n for n in STEADY], not_comparable="it failed"))
     assert "better" not in text
