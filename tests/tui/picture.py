@@ -1,6 +1,7 @@
 """Makes docs/screens.svg and docs/live.svg from real runs: python -m tests.tui.picture"""
 
 import itertools
+import re
 import tempfile
 from html import escape
 from pathlib import Path
@@ -95,7 +96,7 @@ def capture_panes(env):
     with Console("--answers", "quick", "--review", *words, env={**MODERN, **env}, size=(140, 45)) as console:
         console.wait("Ready.")
         console.press(ENTER, until="Running")
-        console.wait(lambda: "Step 10" in console.text, 600)
+        console.wait(lambda: re.search(r"Step (\d+) of \1 ", console.text), 150)
         console.read(quiet=1, most=1)
         view = look_at(console)
         console.wait("w report", 600)
