@@ -3,6 +3,7 @@
 import itertools
 import re
 import tempfile
+import time
 from html import escape
 from pathlib import Path
 
@@ -66,6 +67,16 @@ def draw(views):
     yield "</svg>\n"
 
 
+def watch_until(console, pattern):
+    """It looks seldom, since reading the screen would disturb the run."""
+    for _ in range(150):
+        time.sleep(2)
+        console.read(quiet=0.01, most=0.1)
+        if re.search(pattern, console.text):
+            return
+    raise TimeoutError(console.text)
+
+
 def capture_wizard(env):
     views = {}
     with Console("--set", "label=flags", env={**MODERN, **env}) as console:
@@ -77,7 +88,7 @@ def capture_wizard(env):
         console.press(ENTER, until="Ready.")
         views["The review"] = look_at(console)
         console.press(ENTER, until="Running")
-        console.wait("w report", 600)
+        watch_until(console, "w report")
     with Console("attach", "last", env={**SERIAL, **env}) as console:
         console.wait("w report")
         console.read(quiet=1)
@@ -96,7 +107,7 @@ def capture_panes(env):
     with Console("--answers", "quick", "--review", *words, env={**MODERN, **env}, size=(140, 45)) as console:
         console.wait("Ready.")
         console.press(ENTER, until="Running")
-        console.wait(lambda: re.search(r"Step (\d+) of \1 ", console.text), 150)
+        watch_until(console, r"Step (\d+) of \1 ")
         console.read(quiet=1, most=1)
         view = look_at(console)
         console.wait("w report", 600)
