@@ -47,7 +47,7 @@ ARGV = Question(
     "Command",
     "The program and its arguments. No shell runs it; for pipes or redirection use sh -c '...'.",
     CommandLine(),
-    always([], "none yet; type one"),
+    always([], "only you know what to measure"),
 )
 SAMPLES = Question(
     "samples",

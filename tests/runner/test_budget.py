@@ -5,6 +5,9 @@ from pathlib import Path
 
 from tests.support.scripted import await_end, await_step, scripted, step
 from tests.support.user import codes
+from wizard.analysis.results import load_run
+from wizard.store.runs import read_header
+from wizard.tui.routes import new_interview
 
 
 def repeats_by_side(run):
@@ -36,6 +39,27 @@ def test_a_quick_run_gets_further_repeats_also_after_a_resume(user):
     run = user.json("resume", "last")
     assert len(run["metrics"][0]["samples"]) == run["answers"]["repeat"] == 30
     assert run["budget"]["spent_seconds"] < 600
+
+
+def test_a_rerun_measures_the_same_unless_it_gets_a_budget_of_its_own(user):
+    answers = user.file('suites = ["command"]\nbudget = 2\nrepeat = 1\n[command]\nargv = ["true"]')
+    first = user.json("--answers", answers, "--allow", "command")
+    fitted = first["answers"]["command.samples"]
+    assert fitted < 10
+    again = user.json("rerun", "1")
+    assert (again["answers"]["command.samples"], again["budget"]) == (fitted, None)
+    assert set(read_header(Path(again["path"])).given) == {
+        "suites",
+        "repeat",
+        "command.argv",
+        "command.samples",
+    }
+    assert user.json("rerun", "1", "--set", "budget=20")["answers"]["command.samples"] > 10
+
+    interview = new_interview(load_run(Path(first["path"])))
+    assert interview.answers["command.samples"].value == fitted
+    assert interview.set("budget", "20") is None
+    assert interview.answers["command.samples"].value > 10
 
 
 def test_given_repeats_are_all_made_and_the_overrun_is_told(user):

@@ -38,6 +38,8 @@ def test_logs_are_chosen_named_and_labelled_on_import(launch, user):
     console.press(f"threads=1{ENTER}none core{ENTER}{DOWN} {DOWN} ", until="1 of 3 logs")
     console.press(f"m{ENTER}Pioneer{ENTER}", until="as you gave it")
     console.press(f"{ESCAPE}", until="Enter import")
+    console.press(ESCAPE, until="lose what you changed?")
+    console.press("n", until="Enter import")
     console.press(ENTER, until="Results of run 1 published")
     run = load_run(find_run("published"))
     assert run.header.machine.board == "Pioneer"
@@ -58,6 +60,6 @@ def test_the_same_jobs_by_line_prompts(user, monkeypatch, capsys):
     assert browse(Console()) is None
     os.close(reading)
     said = capsys.readouterr().out
-    assert "takes the number of a log" in said and "no answers to run again" in said
+    assert "takes the number of a log" in said and "run it again" not in said
     assert "3.00x" in said and "board-other" in out.read_text()
     assert [(run.label, run.note, run.is_baseline) for run in list_runs()] == [("board", "fan off", True)]

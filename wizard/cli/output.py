@@ -31,13 +31,16 @@ def say_lines(lines: Iterable[str]) -> None:
 
 def say_columns(rows: Sequence[Sequence[str]]) -> None:
     """The last column is wrapped to fit."""
-    widths = [max(map(len, column)) for column in zip(*rows)]
+    from wizard.report.terminal_text import cells as width_of
+    from wizard.report.terminal_text import pad
+
+    widths = [max(map(width_of, column)) for column in zip(*rows)]
     for *cells, last in rows:
-        lead = "".join(f"{cell:{width}}  " for cell, width in zip(cells, widths))
+        lead = "".join(f"{pad(cell, width)}  " for cell, width in zip(cells, widths))
         parts = textwrap.wrap(
-            last, max(20, text_width() - len(lead)), break_long_words=False, break_on_hyphens=False
+            last, max(20, text_width() - width_of(lead)), break_long_words=False, break_on_hyphens=False
         )
-        say((lead + f"\n{'':{len(lead)}}".join(parts)).rstrip() if lead else last)
+        say((lead + f"\n{'':{width_of(lead)}}".join(parts)).rstrip() if lead else last)
 
 
 def warn_of_broken_suites() -> None:

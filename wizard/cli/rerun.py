@@ -13,12 +13,13 @@ from wizard.cli.port import board_from
 from wizard.cli.results import show_run
 from wizard.cli.start import add_launch_arguments
 from wizard.cli.watching import watch_headless
+from wizard.common.run import BUDGET
 from wizard.host.files import THIS_MACHINE
 from wizard.host.host import Host
 from wizard.interview.answer_files import read_override
 from wizard.interview.interview import Interview
 from wizard.interview.profiles import read_answers
-from wizard.interview.repeating import require_answers
+from wizard.interview.repeating import chosen_answers, fitted_keys, require_answers
 from wizard.model.errors import EXIT_DONE, BadInput
 from wizard.model.run import Redo, RunHeader
 from wizard.probe.machine import detect
@@ -50,7 +51,10 @@ def run(args: argparse.Namespace) -> int:
     overrides = dict(map(read_override, args.set))
     if args.label is not None:
         overrides["label"] = args.label
-    given = {**read_answers(path), "label": header.label}
+    given, chosen = read_answers(path), chosen_answers(header)
+    if BUDGET.key in overrides:  # it may move all that nobody gave
+        given = {key: value for key, value in given.items() if key in chosen.keys() - fitted_keys(header)}
+    given["label"] = header.label
     host = _host(header, args)
     interview = Interview(
         detect(host, measure=True),
@@ -61,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         host=host,
         out=args.out,
     )
-    return watch_headless(start_run(interview, say, rerun_of=header.id), args)
+    return watch_headless(start_run(interview, say, rerun_of=header.id, chosen={*chosen, *overrides}), args)
 
 
 def _in_the_same_run(path: Path, header: RunHeader, args: argparse.Namespace) -> int:

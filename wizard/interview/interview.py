@@ -61,6 +61,7 @@ class Interview:
         self.request = Request(machine, {}, {}, offline, frozenset(allowed), host, static, out=out)
         self.request = replace(self.request, programs="ask" if interactive else "show")
         self.answers: dict[str, Answer] = {}
+        self.fitted_before: frozenset[str] = frozenset()  # keys from a repeated run, which a new budget frees
         self._pages: dict[str, list[str]] = {}
         self._given: dict[str, tuple[object, Origin]] = {}  # the raw value and its origin
         self._fitted: Mapping[str, Suggestion[Any]] = {}  # what the budget suggests instead
@@ -82,6 +83,7 @@ class Interview:
         typed = {k: v for k, v in self._given.items() if k.startswith("machine.") and v[1] == "typed"}
         self._given = {key: (raw, "file") for key, raw in given.items()}
         self._given.update(typed)
+        self.fitted_before = frozenset()
         for key in overrides:
             self._given.pop(PREFIX + key, None)  # one value for a swept answer ends its sweep
         self._given.update({key: (raw, "set") for key, raw in overrides.items()})
@@ -100,6 +102,9 @@ class Interview:
         """Takes an answer, or gives the problem with it and changes nothing. None resets it."""
         before = dict(self._given)
         self._given.pop(PREFIX + key, None)
+        for freed in self.fitted_before if key == BUDGET.key else ():
+            if freed in before and before[freed][1] == "file":
+                del self._given[freed]
         self._given[key] = ("auto" if raw is None else raw, "typed")
         try:
             self._resolve()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from wizard.common.run import BUDGET
 from wizard.host.host import Host
 from wizard.model.errors import BadInput
 from wizard.model.run import RunHeader
@@ -29,12 +30,22 @@ def require_repeatable(header: RunHeader, host: Host) -> None:
 def answers_to_review(header: RunHeader, host: Host) -> dict[str, Any]:
     """What was suggested is suggested again, so that it follows whatever the user now changes."""
     require_repeatable(header, host)
-    given = {**header.given, "suites": header.answers["suites"]}
-    if "budget" not in given:
-        return given
-    # Estimates change with every run, so the same budget would not buy the same measurements twice.
-    suites = tuple(f"{name}." for name in header.answers["suites"])
-    fitted = {
-        key: value for key, value in header.answers.items() if key.startswith(suites) or key == "repeat"
-    }
-    return {**{key: value for key, value in fitted.items() if f"sweep.{key}" not in header.answers}, **given}
+    return chosen_answers(header)
+
+
+def chosen_answers(header: RunHeader) -> dict[str, Any]:
+    """With what a budget chose in the budget's place: estimates change, so it would not choose that twice."""
+    given = {key: value for key, value in header.given.items() if key != BUDGET.key}
+    fitted = {key: header.answers[key] for key in fitted_keys(header)}
+    return {**given, **fitted, "suites": header.answers["suites"]}
+
+
+def fitted_keys(header: RunHeader) -> frozenset[str]:
+    """Of the answers that its budget changed, and that nobody has given since."""
+    if not header.budget:
+        return frozenset()
+    from wizard.store.budget import stored_fit
+
+    fit = stored_fit(header)
+    changed = {change.key for change in fit.changes} if fit else set()
+    return frozenset(key for key in changed if key in header.answers and key not in header.given)

@@ -8,7 +8,7 @@ from wizard.common.run import LABEL
 from wizard.interview.goals import QUESTION, Way, all_goals, start_from, would_lose_answers
 from wizard.interview.interview import Interview
 from wizard.interview.profiles import list_profiles, read_answers
-from wizard.interview.repeating import answers_to_review
+from wizard.interview.repeating import answers_to_review, fitted_keys
 from wizard.line.console import Console, Quit
 from wizard.model.errors import BadInput
 from wizard.store.runs import read_header
@@ -65,6 +65,7 @@ def _repeat_a_run(console: Console, interview: Interview) -> Way | None:
         return None
     header = read_header(path)
     start_from(interview, answers_to_review(header, request.host))
+    interview.fitted_before = fitted_keys(header)
     return Way(header.id, asks=LABEL.key, repeats=header.id)
 
 

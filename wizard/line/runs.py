@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 
 from wizard.analysis.partners import partner_of, runs_around
@@ -13,7 +13,7 @@ from wizard.host.host import Host
 from wizard.interview.repeating import require_answers, require_repeatable
 from wizard.line import sharing
 from wizard.line.consent import ask_consents
-from wizard.line.console import WIDTH, Console
+from wizard.line.console import WIDTH, Console, Quit
 from wizard.line.steering import steer
 from wizard.model.errors import BadInput
 from wizard.model.run import Redo, RunSummary
@@ -28,7 +28,7 @@ from wizard.store.marking import set_label, set_note, toggle_baseline
 from wizard.store.runs import find_run, list_runs, read_header, summarise
 
 _MOST_LISTED = 15
-_REPEAT = "run it again"
+_MEASURING = _REPEAT, _REDO, _ADD = "run it again", "redo failed, disturbed or named steps", "add repeats"
 
 
 def browse(
@@ -39,7 +39,9 @@ def browse(
     while True:
         _list(console, words)
         typed = console.ask("Numbers of runs, /words to filter, i to import, Enter goes back >")
-        if typed.lower() in ("", "b", "q"):
+        if typed.lower() == "q":
+            raise Quit
+        if typed.lower() in ("", "b"):
             return None
         try:
             if typed.startswith("/"):
@@ -76,7 +78,7 @@ class _Jobs:
             return None
         jobs = self._jobs_for_one(runs[0]) if len(runs) == 1 else self._jobs_for_several(runs)
         self._console.wrap(f"Run {some_names([run.name for run in runs])}:")
-        name = self._choose(list(jobs))
+        name = self._choose(list(jobs), _MEASURING if read_header(runs[0].path).imported else ())
         if name:
             jobs[name]()
         return runs[0].path if name == _REPEAT else None
@@ -109,8 +111,8 @@ class _Jobs:
                 reported
             ),
             _REPEAT: lambda: require_repeatable(read_header(path), self._host),
-            "redo failed, disturbed or named steps": lambda: self._redo(path),
-            "add repeats": lambda: self._add_repeats(path),
+            _REDO: lambda: self._redo(path),
+            _ADD: lambda: self._add_repeats(path),
             "label it": lambda: self._label(run),
             "write its note": lambda: self._note(run),
             mark: lambda: console.wrap(toggle_baseline(run)),
@@ -119,8 +121,8 @@ class _Jobs:
             "export it as one file": lambda: sharing.export(console, run),
         }
 
-    def _choose(self, names: Sequence[str]) -> str | None:
-        numbered = {str(number): name for number, name in enumerate(names, 1)}
+    def _choose(self, names: Sequence[str], hidden: Container[str] = ()) -> str | None:
+        numbered = {str(number): name for number, name in enumerate(names, 1) if name not in hidden}
         self._console.lines(f"{number:>3} {name}" for number, name in numbered.items())
         typed = self._console.ask("Number (Enter for none):")
         if typed and typed not in numbered:

@@ -168,6 +168,8 @@ class Duration(Integer):
             raw = round(sum(convert(float(count), self._UNITS[unit[0]], "s") for count, unit in parts))
         elif re.search("[a-z]", text):
             raise ValueError(f"{raw!r} is not a time; write it as 90, 10m or 1h30m")
+        if _number(raw) > self.most:
+            raise ValueError(f"{text} is too long; the most is {self.show(self.most)}")
         return super().parse(raw)
 
     def show(self, value: int) -> str:

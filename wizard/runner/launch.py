@@ -6,7 +6,7 @@ import contextlib
 import os
 import socket
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
@@ -58,8 +58,12 @@ def start_run(
     standby: Standby | None = None,
     *,
     rerun_of: str | None = None,
+    chosen: Container[str] | None = None,
 ) -> Path:
-    """Returns the run's folder as soon as it has started."""
+    """Returns the run's folder as soon as it has started.
+
+    An exact replay gives every answer, so `chosen` names those that someone chose.
+    """
     started = time.monotonic()
     interview = admitted(interview, progress)
     request = interview.resolved()
@@ -68,7 +72,9 @@ def start_run(
         label=request[LABEL],
         machine=request.machine,
         answers=request.answers,
-        given=interview.given_values(),
+        given={
+            key: value for key, value in interview.given_values().items() if chosen is None or key in chosen
+        },
         suites=[suite_record(suite.name) for suite in request.suites],
         cable=_cable_to(request.host),
         rerun_of=rerun_of,

@@ -24,12 +24,15 @@ if TYPE_CHECKING:
 
 def new_interview(like: Run | None = None, *, offline: bool = False, host: Host = THIS_MACHINE) -> Interview:
     from wizard.interview.interview import Interview
-    from wizard.interview.repeating import answers_to_review
+    from wizard.interview.repeating import answers_to_review, fitted_keys
     from wizard.probe.machine import detect
 
     given = answers_to_review(like.header, host) if like else {}
     host.forget()
-    return Interview(detect(host), given, offline=offline, host=host, interactive=True)
+    interview = Interview(detect(host), given, offline=offline, host=host, interactive=True)
+    if like:
+        interview.fitted_before = fitted_keys(like.header)
+    return interview
 
 
 class Routes:

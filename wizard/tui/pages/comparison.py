@@ -61,6 +61,7 @@ class ComparisonPage(ReportReader):
         def show(comparison: Comparison) -> None:
             self._options, self._comparison = options, comparison
             self.rewrite()
+            self.title = "Comparison, across versions" if options.across_versions else "Comparison"
 
         self.app.work("Comparing", lambda _: compared(self._runs, options), show)
 
@@ -91,7 +92,11 @@ class ComparisonPage(ReportReader):
 
     def _ask_baseline(self) -> None:
         names = (side.name for side in self._comparison.sides)
-        self._offer("Divide by", {name: replace(self._options, baseline=name) for name in names})
+        first, *others = names
+        choices = {first: None, **{name: name for name in others}}
+        self._offer(
+            "Divide by", {name: replace(self._options, baseline=side) for name, side in choices.items()}
+        )
 
     def _report(self) -> None:
         from wizard.tui.pages.report_form import ReportForm

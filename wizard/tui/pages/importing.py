@@ -10,11 +10,12 @@ from wizard.importer.draft import ImportDraft, paths_meant
 from wizard.importer.harvest import Found
 from wizard.interview.machine_questions import QUESTIONS
 from wizard.text import counted
-from wizard.tui.keys import Key
+from wizard.tui.keys import MAJOR, Key
 from wizard.tui.lines import Line, line, wrap
 from wizard.tui.lists import ListPage, Row, checkbox
 from wizard.tui.page import App
 from wizard.tui.pages.text_entry import ask_text
+from wizard.tui.prompts import Confirm
 from wizard.tui.ways import Ways
 
 
@@ -51,9 +52,20 @@ class ImportPage(_DraftPage):
         super().__init__(app, draft)
         self._ways = ways
         self._last_system = ""
+        self._as_read = self._choices()
 
     def closed(self) -> None:
         self._draft.close()
+
+    def _choices(self) -> str:
+        return repr((self._draft.choices, self._draft.label, self._draft.repeats))
+
+    def _leave(self) -> None:
+        if self._choices() == self._as_read:
+            self.app.back()
+        else:
+            leave = Key("y", "go back", self.app.back, "")
+            self.app.ask(Confirm("Nothing is imported yet. Go back, and lose what you changed?", leave))
 
     def head(self, width: int) -> Sequence[Line]:
         draft = self._draft
@@ -109,6 +121,7 @@ class ImportPage(_DraftPage):
                 "One run for each system, or one in all",
             ),
             Key("r", "repeats", self._toggle_repeats, "Pool each tool's logs as repeats, or keep them apart"),
+            Key("escape backspace left", "back", self._leave, "Go back without importing", MAJOR),
             *super().keys(),
         ]
 
