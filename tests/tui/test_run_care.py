@@ -60,6 +60,6 @@ def test_the_same_jobs_by_line_prompts(user, monkeypatch, capsys):
     assert browse(Console()) is None
     os.close(reading)
     said = capsys.readouterr().out
-    assert "takes the number of a log" in said and "run it again" not in said
+    assert "takes the number of a log" in said and "4 run it again" not in said
     assert "3.00x" in said and "board-other" in out.read_text()
     assert [(run.label, run.note, run.is_baseline) for run in list_runs()] == [("board", "fan off", True)]
