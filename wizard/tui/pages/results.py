@@ -70,16 +70,19 @@ class ResultsPage(ReportReader):
             self._compare_key(),
             Key("w", "report", self._report, "Report on it, with the run it repeats or the baseline"),
         ]
-        if run.verdicts:
-            own.append(Key("t", "tests", self._open_tests, "Filter the tests, read their logs"))
-        if not run.header.imported:
-            own.append(
-                Key("r", "rerun", partial(ways.open_new_run, run), "Review the same answers and run again")
-            )
-        own += (key for key in care if key.name == "R" and self._can_redo)
-        own.append(jobs.menu_key(run.path, self.keys))
         if run.findings:
             own.append(Key("f", "findings", self._open_findings, "Every finding, in full"))
+        tests = (
+            [Key("t", "tests", self._open_tests, "Filter the tests, read their logs")] if run.verdicts else []
+        )
+        if any(test.verdict not in ("pass", "skip") for test in run.verdicts):
+            own += tests
+        if not run.header.imported:
+            rerun = partial(ways.open_new_run, run)
+            own.append(Key("r", "rerun", rerun, "Review the same answers and run again"))
+        own.append(jobs.menu_key(run.path, self.keys))
+        own += (key for key in care if key.name == "R" and self._can_redo)
+        own += tests
         own += [
             Key(
                 "l",
