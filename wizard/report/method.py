@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from wizard.common.run import BUDGET
 from wizard.model.results import Table
 from wizard.model.run import BuildRecord, Run
 from wizard.report.blocks import Block, Code, Folded, Items, Paragraph
@@ -68,6 +69,12 @@ def _changes_of_plan(runs: Sequence[Run], style: Style) -> Iterator[Block]:
         name = name if len(runs) > 1 else ""
         if fit := stored_fit(run.header):
             first, *others = budget_lines(fit, style)
+            if fit.spent_seconds is not None and any(each.code in OF_THE_METHOD for each in run.findings):
+                first = style.say(
+                    "Budget: {budget}. The run took {time} at first; what was measured later is outside it.",
+                    budget=style.stored(BUDGET.kind.show(fit.seconds)),
+                    time=style.stored(show_duration(fit.spent_seconds)),
+                )
             yield Paragraph(about(name, first, style))
             for is_change, lines in groupby(others, lambda line: line.startswith(" ")):
                 texts = [line.strip() for line in lines]
