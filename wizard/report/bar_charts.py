@@ -69,3 +69,7 @@ def draw_gains(sheet: Sheet, plot: Gains, style: Style) -> None:
         sheet.y += _PITCH
     sheet.y += 4
     sheet.paragraph(style.say("Only a filled bar is a change beyond noise. The axis is logarithmic."), FAINT)
+    if any("~" in row.text for row in plot.rows):
+        from wizard.report.ratios import sign_note  # the statistics are slow to load
+
+        sheet.paragraph(sign_note(style), FAINT)

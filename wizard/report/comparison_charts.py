@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from wizard.analysis.compare import Cell, Comparison, Row
+from wizard.analysis.compare import Comparison, Row
 from wizard.report import plots
 from wizard.report.blocks import Bars, Block
 from wizard.report.comparison_rows import labels_of
 from wizard.report.heads import short_logs
-from wizard.report.ratios import compared_cells, marks_of
+from wizard.report.ratios import compared_cells, ratio_text
 from wizard.report.style import Style, varying_keys
 from wizard.values import replace
 
@@ -48,21 +48,16 @@ def ratio_bars(rows: Sequence[Row], names: Sequence[str], style: Style) -> Itera
     bars = [(names[base], (1.0, 1.0, 1.0))]
     for row in rated:
         for side in others:
-            if (cell := row.cells[side]) and cell.gain:
+            if (cell := row.cells[side]) and cell.gain and cell.ratio:
                 words = [
                     style.name(row.name),
                     style.labels(row.labels, keys),
                     names[side] * (len(others) > 1),
                 ]
-                bars.append((f"{style.join(words)} {marks_of(cell)}".rstrip(), _gains(cell, cell.gain)))
+                ends = cell.interval or (cell.ratio, cell.ratio)
+                bars.append((f"{style.join(words)}: {ratio_text(cell, style)}", (cell.ratio, *ends)))
     sides = style.join(names[side] for side in others)
-    title = style.say("{sides} against {base}; above 1 is better", sides=sides, base=names[base])
-    yield Bars(title, "x", [name for name, _ in bars], {"": [gains for _, gains in bars]})
-
-
-def _gains(cell: Cell, gain: float) -> tuple[float, float, float]:
-    """With its interval, turned the same way."""
-    if not cell.interval or min(cell.interval) <= 0:
-        return gain, gain, gain
-    ends = [end if cell.metric.better == "higher" else 1 / end for end in cell.interval]
-    return gain, min(ends), max(ends)
+    title = style.say(
+        "The figures of {sides}, as multiples of those of {base}", sides=sides, base=names[base]
+    )
+    yield Bars(title, "x", [name for name, _ in bars], {"": [ratios for _, ratios in bars]})

@@ -24,6 +24,12 @@ def _number(ratio: float) -> str:
     return f"{ratio:.{0 if size >= 99.95 else 1 if size >= 9.995 else 2}f}"
 
 
+def _percent(change: float) -> str:
+    """What is within noise is neither better nor worse, so its sign is that of the figure itself."""
+    shown = f"{change:+.{0 if abs(change) >= 0.0095 else 1}%}"
+    return shown if float(shown[:-1]) else "0%"
+
+
 def factor_text(ratio: float, word: str, style: Style) -> str:
     """Never under 1, so that a larger number is always a larger change."""
     shown = f"{_number(max(ratio, 1 / ratio))}x"
@@ -42,6 +48,11 @@ def ratio_text(cell: Cell | None, style: Style) -> str:
         shown = "-" if cell.ratio is None else f"{_number(cell.ratio)}x"
     elif cell.not_comparable:
         shown = "-"
+    elif cell.metric.value == cell.base.value == 0:
+        shown = style.say("both 0")
+    elif cell.within_noise:
+        base = cell.base.value
+        shown = _percent((cell.metric.value - base) / abs(base)) if cell.ratio is not None else "-"
     elif cell.metric.value == cell.base.value:
         shown = "1.00x"
     else:
@@ -50,9 +61,7 @@ def ratio_text(cell: Cell | None, style: Style) -> str:
 
 
 def _change(cell: Cell, *, rises: bool, style: Style) -> str:
-    if cell.within_noise:
-        word = ""
-    elif cell.metric.better:
+    if cell.metric.better:
         word = "worse" if cell.loss > 0 else "better"
     else:
         word = "above" if rises else "below"
@@ -63,10 +72,14 @@ def _change(cell: Cell, *, rises: bool, style: Style) -> str:
 
 
 def interval_text(cell: Cell | None, style: Style) -> str:
-    """Turned as the factor beside it is, so that it always holds that number."""
+    """In the terms of the ratio beside it, so that it always holds that number."""
     if cell is None or cell.interval is None or not cell.ratio or not cell.interval[0]:
         return ""
     low, high = cell.interval
+    if cell.within_noise and not style.plain_ratios:
+        sign = -1 if cell.metric.value < 0 else 1
+        least, most = sorted(sign * (end - 1) for end in cell.interval)
+        return style.say("{least} to {most}", least=_percent(least), most=_percent(most))
     if cell.ratio < 1 and not style.plain_ratios:
         low, high = 1 / high, 1 / low
     return f"{_number(low)}-{_number(high)}"
@@ -105,7 +118,9 @@ def _mean_text(mean: Mean, rows: Sequence[Row], side: int, style: Style) -> str:
     # The mean has no test of its own, so it claims no more than its rows do.
     leading = [cell for cell in rated if (cell.loss < 0) == (gain > 1) and not cell.within_noise]
     if not leading and any(cell.within_noise for cell in rated):
-        return f"{factor_text(gain, '', style)} ~{disturbed}"
+        way, *other_ways = {cell.metric.better for cell in rated}
+        change = "-" if other_ways else _percent((gain if way == "higher" else 1 / gain) - 1)
+        return f"{change} ~{disturbed}"
     shown = factor_text(gain, "better" if gain > 1 else "worse", style)
     if shown != "1.00x" and not any(cell.significant for cell in leading):
         shown += "?"
@@ -143,9 +158,14 @@ def _readings(cells: Sequence[Cell], style: Style) -> Iterator[str]:
         yield style.say("A ? means too few runs to tell it from noise; that takes four on each side.")
 
 
+def sign_note(style: Style) -> str:
+    return style.say("With a ~, the figure is that much above (+) or below (-) the baseline's.")
+
+
 def mark_notes(cells: Sequence[Cell], style: Style) -> Iterator[str]:
     if any(cell.within_noise for cell in cells):
         yield style.say("A ~ means no significant difference.")
+        yield from [] if style.plain_ratios else [sign_note(style)]
     if any(cell.disturbed for cell in cells):
         yield style.say("A * means that a measurement behind it was disturbed.")
     reasons = grouped((cell for cell in cells if cell.not_comparable), lambda cell: cell.not_comparable or "")
