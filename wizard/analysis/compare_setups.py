@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
 from wizard.analysis.compare_sides import Side
@@ -128,6 +129,8 @@ def _setup_facts(run: Run, selection: Labels) -> Iterator[tuple[str | None, str,
         suite, _, name = key.rpartition(".")
         if key not in idle and name not in ("source", "patches") and (suite, name) not in told:
             shown = ", ".join(map(str, value)) or "none" if isinstance(value, (list, tuple)) else str(value)
+            if name in ("argv", "prepare") and value and isinstance(value, (list, tuple)):
+                shown = shlex.join(map(str, value))
             is_setting = suite in ("load", "tuning", "machine") or key.startswith(PREFIX)
             yield (None, key, shown) if is_setting else (suite or None, name, shown)
     for step in steps:

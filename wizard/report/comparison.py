@@ -133,8 +133,9 @@ def note_blocks(comparison: Comparison, style: Style, *, advice: bool = True) ->
 
 def _is_told_elsewhere(finding: Finding, unmet: set[str], style: Style) -> bool:
     counts_rows = finding.code == NOT_COMPARABLE.code and "count" in finding.values
-    # A report has each run's own findings.
-    return counts_rows or _explains(finding, unmet) or (style.document and finding.code == "run-findings")
+    # The summary tells of each run's own findings, and a report lists them.
+    is_summed_up = finding.code == "run-findings" and (style.document or not style.details)
+    return counts_rows or _explains(finding, unmet) or is_summed_up
 
 
 def _explains(finding: Finding, unmet: set[str]) -> bool:

@@ -63,9 +63,14 @@ def unrecorded_notes(sides: Sequence[str], parts: Sequence[str], style: Style) -
         )
 
 
+def topic_text(difference: Difference, style: Style) -> str:
+    return style.say("command") if difference.topic == "argv" else style.stored(difference.topic)
+
+
 def _table(differences: Sequence[Difference], names: Sequence[str], style: Style) -> Table:
     def topic(difference: Difference) -> str:
-        return " ".join(filter(None, [difference.suite, style.stored(difference.topic)]))
+        suite = None if difference.topic == "argv" else difference.suite
+        return " ".join(filter(None, [suite, topic_text(difference, style)]))
 
     def shown(value: str | None) -> str:
         return style.say("unknown") if value is None else style.word(value) or '""'

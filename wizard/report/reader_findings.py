@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
@@ -14,7 +13,7 @@ from wizard.model.run import Run
 from wizard.report.blocks import Block, Code, Heading, Items, Paragraph
 from wizard.report.grouping import grouped
 from wizard.report.private import without_private_paths
-from wizard.report.results import trouble_blocks
+from wizard.report.results import percentage_in, trouble_blocks
 from wizard.report.style import Style, some_listed, some_names, varying_keys
 from wizard.report.subjects import about, named, record_in, title_of, with_case
 from wizard.values import replace
@@ -51,7 +50,7 @@ def finding_section(runs: Sequence[Run], of_comparison: Sequence[Finding], style
     measured = [step for run in runs for step in run.steps if step.role == "measure" and step.status == "ok"]
     if measured and all(step.trust == "clean" for step in measured):
         yield Paragraph(style.say("Nothing disturbed the measurements."))
-    elif not kinds:
+    elif not kinds and not any(step.failed for run in runs for step in run.steps):
         yield Paragraph(style.say("None."))
     for name, run in named(runs):
         topic = name if len(runs) > 1 else ""
@@ -87,10 +86,10 @@ def _occurrences(runs: Sequence[Run]) -> Iterator[_Occurrence]:
 
 
 def _item(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str:
-    ranked = sorted(kind, key=lambda each: -_percentage(each.finding))
+    ranked = sorted(kind, key=lambda each: -percentage_in(each.finding))
     texts = list(dict.fromkeys(finding_text(each.finding, runs, style) for each in ranked))
     first = ranked[0].finding
-    if first.effect == "disturbed" and len(texts) > 1 and all(_percentage(each.finding) for each in kind):
+    if first.effect == "disturbed" and len(texts) > 1 and all(percentage_in(each.finding) for each in kind):
         shown = [texts[0], style.say("That was the worst of {count} such measurements.", count=len(kind))]
     else:
         shown = texts if style.details or first.fails else texts[:_MOST_WORDINGS]
@@ -98,11 +97,6 @@ def _item(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str
             shown.append(style.say("And {count} more of this kind.", count=more))
     places, text = _places(kind, runs, style), style.sentences(shown)
     return text if text.startswith(places) else about(places, text, style)
-
-
-def _percentage(finding: Finding) -> int:
-    """The largest that it tells of. It only chooses which of many alike is quoted."""
-    return max(map(int, re.findall(r"(?<![\d.])(\d{1,9})(?:\.\d+)?%", finding.message)), default=0)
 
 
 def _places(kind: Sequence[_Occurrence], runs: Sequence[Run], style: Style) -> str:

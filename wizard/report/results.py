@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
@@ -96,7 +97,7 @@ def finding_blocks(
     steps: Sequence[Result] = (),
     styles: Mapping[str, Style] | None = None,
 ) -> Iterator[Block]:
-    """The short form gives the first of a kind. With the run's `steps`, a line says where it arose.
+    """The short form gives the worst of a kind. With the run's `steps`, a line says where it arose.
 
     `styles` has each suite's, for the names of its figures.
     """
@@ -104,7 +105,8 @@ def finding_blocks(
     by_severity = sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))
     cases = _cases(steps, style)
     for code, group in grouped(by_severity, lambda finding: finding.code).items():
-        alike = list(grouped(group, lambda finding: (finding.suite, finding.message)).values())
+        ranked = group if style.details else worst_first(group)
+        alike = list(grouped(ranked, lambda finding: (finding.suite, finding.message)).values())
         most = len(alike) if style.details else _most_of_a_kind(group[0], len(alike))
         for same in alike[:most]:
             # A line that stands for the whole kind names all the places.
@@ -122,6 +124,15 @@ def finding_blocks(
             lines[-1] += " " + style.say("And {count} more of this kind.", count=len(alike) - most)
     if lines:
         yield Items(lines, warning=True)
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (get_args(Severity).index(each.severity), -percentage_in(each)))
+
+
+def percentage_in(finding: Finding) -> int:
+    """The largest that it tells of. It only chooses which of many alike is quoted."""
+    return max(map(int, re.findall(r"(?<![\d.])(\d{1,9})(?:\.\d+)?%", finding.message)), default=0)
 
 
 def _most_of_a_kind(first: Finding, count: int) -> int:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from wizard.analysis.compare_sides import run_names
 from wizard.catalog import record_of
 from wizard.model.run import Run, SuiteRecord
+from wizard.report.grouping import grouped
+from wizard.report.private import without_private_paths
 from wizard.report.results import suites_of
-from wizard.report.style import Style
+from wizard.report.style import Style, some_names
+
+_LONGEST_COMMAND = 60  # characters; the method has it whole
+_MOST_COMMANDS = 3
 
 
 def named(runs: Sequence[Run]) -> list[tuple[str, Run]]:
@@ -31,6 +37,28 @@ def record_in(runs: Sequence[Run], suite: str) -> SuiteRecord:
 def title_of(runs: Sequence[Run], suite: str, style: Style) -> str:
     record = record_in(runs, suite)
     return style.of(record).suite_title(record)
+
+
+def timed_commands(runs: Sequence[Run], suite: str, style: Style) -> str:
+    """Nothing, unless the suite times a command of the user's."""
+    lines = []
+    for name, run in named(runs):
+        argv = run.header.answers.get(f"{suite}.argv")
+        if argv and isinstance(argv, (list, tuple)) and f"sweep.{suite}.argv" not in run.header.answers:
+            line = " ".join(without_private_paths(shlex.join(map(str, argv))).split())
+            lines.append((name, line if len(line) <= _LONGEST_COMMAND else f"{line[:_LONGEST_COMMAND]}..."))
+    alike = grouped(lines, lambda pair: pair[1])
+    if len(alike) == 1:
+        return lines[0][1]
+    parts = [
+        style.say(
+            "{value} for {side}",
+            value=line,
+            side=some_names([name for name, _ in same], _MOST_COMMANDS, style),
+        )
+        for line, same in alike.items()
+    ]
+    return some_names(parts, _MOST_COMMANDS, style) if parts else ""
 
 
 def about(topic: str, text: str, style: Style) -> str:

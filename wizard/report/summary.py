@@ -18,6 +18,7 @@ from wizard.report.subjects import (
     licence_labels,
     machine_name,
     named,
+    timed_commands,
     title_of,
     with_case,
 )
@@ -81,7 +82,8 @@ def summarise(runs: Sequence[Run], comparison: Comparison | None, style: Style) 
                     own += filter(None, [found])
         if own:
             text = style.sentences([*own, *licence_labels(runs, suite, style)])
-            answers.append(about(title_of(runs, suite, style), text, style))
+            topic = with_case(title_of(runs, suite, style), timed_commands(runs, suite, style), style)
+            answers.append(about(topic, text, style))
     return Summary(subject, answers, doubts)
 
 
@@ -116,7 +118,7 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
     for name, run in named(runs):
         if is_partial(run):
             yield style.say(
-                "{run} has not reached its end ({status}), so this report has only a part of its results.",
+                "{run} has not reached its end ({status}), so these are only a part of its results.",
                 run=name,
                 status=style.stored(run.status),
             )
@@ -127,18 +129,24 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
         if finding.fails
     )
     yield from list(failures)[:_MOST_FAILURES]
+    for name, run in named(runs):
+        if failed := sum(step.failed for member in runs_in(run) for step in member.steps):
+            text = style.counted(
+                "{count} step failed, so its results are missing.",
+                "{count} steps failed, so their results are missing.",
+                failed,
+            )
+            yield about(name if len(runs) > 1 else "", text, style)
     steps = [step for run in runs for member in runs_in(run) for step in member.steps]
-    if failed := sum(step.failed for step in steps):
-        yield style.counted(
-            "{count} step failed, so its results are missing.",
-            "{count} steps failed, so their results are missing.",
-            failed,
-        )
-    measured = [step for step in steps if step.role == "measure" and step.status == "ok"]
+    # A step that was stopped may have left figures too.
+    measured = [step for step in steps if step.role == "measure" and (step.status == "ok" or step.metrics)]
     disturbed = [step for step in measured if step.trust == "disturbed"]
-    if len(disturbed) == len(measured) > 1:
-        yield style.say(
-            "All {count} measurements were disturbed, so every figure is in doubt.", count=len(measured)
+    is_all_disturbed = len(disturbed) == len(measured) > 0
+    if is_all_disturbed:
+        yield style.counted(
+            "The measurement was disturbed, so every figure is in doubt.",
+            "Every measurement was disturbed, so every figure is in doubt.",
+            len(measured),
         )
     elif disturbed:
         yield style.counted(
@@ -154,9 +162,9 @@ def _doubts(runs: Sequence[Run], style: Style) -> Iterator[str]:
         for finding in run.findings
         if finding.suite and finding.severity == "warning" and finding.effect != "disturbed"
     )
-    if doubted and disturbed:
+    if doubted and disturbed and not is_all_disturbed:
         yield style.say("Other findings also cast doubt on {suites}.", suites=style.listed(doubted))
-    elif doubted:
+    elif doubted and not disturbed:
         yield style.say("Findings cast doubt on some figures of {suites}.", suites=style.listed(doubted))
     if logs := [name for name, run in named(runs) if run.header.imported and not run.header.builds]:
         yield style.say(

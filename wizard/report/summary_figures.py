@@ -24,7 +24,7 @@ def suite_sentences(run: Run, suite: str, style: Style) -> Iterator[str]:
     style = style.of(record_of(run.header, suite))
     families = headline_figures([m for m in run.metrics if m.suite == suite], style.conventions)
     best = list(_best_points(run, suite, [family[0].name for family in families], style))
-    yield from best or (_figure_sentence(family, style) for family in families)
+    yield from best or (_figure_sentence(family, families, style) for family in families)
     verdicts = [verdict for verdict in run.verdicts if verdict.suite == suite]
     if verdicts and (not families or any(verdict.verdict in FAILURES for verdict in verdicts)):
         yield from _test_sentences(run, verdicts, style)
@@ -60,14 +60,16 @@ def case_keys(family: Sequence[Metric]) -> list[str]:
     return varying_keys([metric.labels for metric in family])
 
 
-def _figure_sentence(family: Sequence[Metric], style: Style) -> str:
+def _figure_sentence(family: Sequence[Metric], beside: Sequence[Sequence[Metric]], style: Style) -> str:
     first, keys = family[0], case_keys(family)
     name = with_case(style.figure_name(first.name), style.labels(first.labels, [first.axis or ""]), style)
 
     logs = short_logs([metric.labels for metric in family])
+    # Zero has no unit that suits it, so it takes its neighbours'.
+    among = family if any(metric.value for metric in family) else [m for each in beside for m in each]
 
     def told(metric: Metric) -> str:
-        return with_case(amount(metric, style, family), style.labels(logs(metric.labels), keys), style)
+        return with_case(amount(metric, style, among), style.labels(logs(metric.labels), keys), style)
 
     if len(family) <= _MOST_CASES:
         return style.say("{figure} is {values}.", figure=name, values=style.listed(map(told, family)))

@@ -11,6 +11,7 @@ from wizard.analysis.statistics import SIGNIFICANCE_LEVEL
 from wizard.model.sweep import swept
 from wizard.report.comparison_rows import labels_of
 from wizard.report.comparison_tables import side_names
+from wizard.report.differences import topic_text
 from wizard.report.grouping import grouped
 from wizard.report.heads import short_logs
 from wizard.report.ratios import factor_text
@@ -88,7 +89,7 @@ def subject(comparison: Comparison, by_machine: Sequence[Comparison], style: Sty
 
 def _setups(comparison: Comparison, style: Style) -> Iterator[str]:
     known = [each for each in comparison.differences if len(set(each.values) - {None}) > 1]
-    topics = list(dict.fromkeys(style.stored(each.topic) for each in known if each.topic != comparison.by))
+    topics = list(dict.fromkeys(topic_text(each, style) for each in known if each.topic != comparison.by))
     if len(topics) > 1:  # a variant's name only stands for the others
         topics = [topic for topic in topics if topic != style.stored("variant")]
     unknown = comparison.unknowns
@@ -152,9 +153,12 @@ def _verdicts(changes: Sequence[Change], names: Sequence[str], style: Style) -> 
     total = len(changes)
 
     def told(change: Change, *, is_worded: bool = True) -> str:
-        word = ("worse" if change.cell.loss > 0 else "better") if is_worded else ""
         if change.cell.gain or not change.cell.loss:
-            size = factor_text(change.cell.gain or 1, word, style)
+            size = factor_text(change.cell.gain or 1, "", style)
+            if is_worded and size != "1.00x" and change.cell.loss > 0:
+                size = style.say("{factor} worse", factor=size)
+            elif is_worded and size != "1.00x":
+                size = style.say("{factor} better", factor=size)
         else:
             before, after = (
                 amount(each, style) for each in (change.cell.base or change.cell.metric, change.cell.metric)
@@ -274,10 +278,12 @@ def doubts(comparison: Comparison, style: Style) -> Iterator[str]:
             len(unlike),
             suites=style.listed(suites),
         )
-    tested = [change.cell.significant for change in changes if change.cell.significant is not None]
-    if _could_be_chance(sum(tested), len(tested)):
+    tested = [change.cell.p_value for change in changes if change.cell.p_value is not None]
+    survives = any(p * len(tested) < SIGNIFICANCE_LEVEL for p in tested)  # Bonferroni's correction
+    if not survives and _could_be_chance(sum(p < SIGNIFICANCE_LEVEL for p in tested), len(tested)):
         yield style.say(
-            "Of {total} figures tested, about one in twenty can seem to differ by chance alone.",
+            "Among {total} figures, some can differ by chance alone, and no difference here is certain "
+            "enough to rule that out.",
             total=len(tested),
         )
 
