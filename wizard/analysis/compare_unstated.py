@@ -15,14 +15,15 @@ from wizard.values import frozen, replace
 
 _ASSUMED = FindingKind(
     "label-assumed",
-    "{run} does not state {label} for {suite}, so it is taken as {value}, the only value on the other side",
+    "The {suite} log in {run} does not itself state {label}, so it is taken as {value}, the only value on "
+    "the other side",
     when="A comparison with an import",
     severity="note",
 )
 _UNSTATED = FindingKind(
     "label-unstated",
-    "{run} does not state {label} for {suite}, and the other side has {label} {values}, so these "
-    "figures get no ratio",
+    "The {suite} log in {run} does not itself state {label}, and the other side has {label} {values}, so "
+    "these figures get no ratio",
     "number the logs with `benchwiz import {files} --list`, then state it with "
     "`benchwiz import {files} --tag N:{label}={example}`",
     "A comparison with an import, where more than one pairing is possible",

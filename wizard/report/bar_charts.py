@@ -20,7 +20,7 @@ def draw_bars(sheet: Sheet, plot: Bars, style: Style) -> None:
     # A logarithmic axis starts below the smallest bar, which would otherwise have no length.
     scale = Scale(min(cells)[0] / 2, top, True) if plot.is_wide else Scale(0, top, False)
     values = [value for value, _, _ in cells]
-    figures = dict(zip(values, style.figures(values)))
+    figures = {**dict(zip(values, style.figures(values))), **plot.texts}
     room = WIDTH - 2 * MARGIN - 6 - max(map(text_width, figures.values()))
     for row, name in enumerate(plot.rows):
         sheet.y += 4

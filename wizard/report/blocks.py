@@ -67,6 +67,9 @@ class Bars:
     unit: str
     rows: Sequence[str]
     series: Mapping[str, Sequence[tuple[float, float, float] | None]]  # value, least and most, by row
+    texts: Mapping[float, str] = field(
+        default_factory=dict
+    )  # by value, with the digits that a table gives it
 
     @property
     def is_wide(self) -> bool:

@@ -72,8 +72,7 @@ def _headline_bars(runs: Sequence[Run], suite: str, style: Style) -> Iterator[Ba
         logs = short_logs([metric.labels for metric in family])
         chart = plots.bars_of(family, [style.labels(logs(m.labels), down) for m in family], across, style)
         if 1 < len(family) <= _MOST_BARS and len(chart.series) <= plots.MOST_SERIES:
-            title = style.join([style.figure_name(family[0].name), chart.title])
-            yield replace(chart, title=about(title_of(runs, suite, style), title, style))
+            yield replace(chart, title=about(title_of(runs, suite, style), chart.title, style))
 
 
 def _gains(comparison: Comparison, style: Style) -> Gains | None:

@@ -31,7 +31,9 @@ def system_blocks(runs: Sequence[Run], comparison: Comparison | None, style: Sty
     if comparison and not comparison.by:
         names = [side.name for side in comparison.sides]
         between_runs = [Difference(None, topic, [facts[n].get(topic) for n in names]) for topic in differing]
-        between_runs += (each for each in comparison.differences if each.suite or each.topic not in topics)
+        told = {(each.topic, *each.values) for each in between_runs}  # a tool may print the kernel too
+        others = (each for each in comparison.differences if (each.topic, *each.values) not in told)
+        between_runs += (each for each in others if each.suite or each.topic not in topics)
     elif comparison:
         from wizard.report.comparison_tables import side_names
 

@@ -53,7 +53,7 @@ def bar_lines(plot: Bars, width: int, pen: Pen) -> list[str]:
     values, tops = [cell[0] for *_, cell in found], [max(cell) for *_, cell in found]
     is_log = min(values) > 0 and plot.is_wide
     shares = bar_shares([*values, *tops], log=is_log)
-    figures = Style().figures(values)
+    figures = [plot.texts.get(value, text) for value, text in zip(values, Style().figures(values))]
     rows = [one_line(row) for row in plot.rows]
     row_width, figure_width = max(map(cells, rows)), max(map(len, figures))
     name_width = max(cells(name) for _, _, name, _ in found) if len(plot.series) > 1 else 0
