@@ -84,12 +84,16 @@ def test_the_worst_case_leads_a_comparison_of_latencies():
 
 @pytest.mark.parametrize(
     ("second", "significant", "mark"),
-    [((5, 6, 7), None, "better?"), ((5, 6, 7, 8), True, "better"), ((1.5, 2.5, 3.5, 4.5), False, "~")],
+    [
+        ((5, 6, 7), None, "x better?"),
+        ((5, 6, 7, 8), True, "x better"),
+        ((1.5, 2.5, 3.5, 4.5), False, "+20% ~"),
+    ],
 )
 def test_significance_needs_four_a_side(second, significant, mark):
     comparison = compared([metric("copy", *(1, 2, 3, 4)[: len(second)])], [metric("copy", *second)])
     assert comparison.rows[0].cells[1].significant is significant
-    assert any(f"x {mark} " in line and line.startswith("Copy") for line in shown(comparison))
+    assert any(f"{mark} " in line and line.startswith("Copy") for line in shown(comparison))
 
 
 def test_a_zero_baseline_and_a_missing_figure_have_no_ratio():

@@ -106,7 +106,7 @@ def test_a_difference_within_noise_is_neither_better_nor_worse(count):
     samples = (90, 110, 100, 95, 105)[:count]
     runs = [made_run([metric(name, *(s + more for s in samples)) for name in "ab"]) for more in (0, 5)]
     table, _, notes = said(*runs).partition("Notes")
-    assert table.count(" 1.05x ~") == 3 and "geometric mean 1.05x ~" in table
+    assert table.count(" +5% ~") == 3 and "geometric mean +5% ~" in table
     assert "x better" not in table
     assert "More repeats on each side" in notes
 

@@ -87,7 +87,7 @@ def test_a_doubtful_figure_passes_and_the_repeats_advised_settle_it():
         (0, 5000, "lower", "regressed", "went from 0 to 5000"),
         (0, 5000, "higher", "passed", "0 5000 better?"),
         (7, 0, "higher", "regressed", "100.0% worse"),
-        (0, 0, "lower", "passed", "0 0 1.00x"),
+        (0, 0, "lower", "passed", "0 0 both 0"),
     ],
 )
 def test_zero_and_negative_values(before, after, better, state, words):

@@ -48,7 +48,7 @@ def test_a_budget_is_repeated_by_what_it_chose():
     header = {"given": given, "answers": {**given, "micro.milliseconds": 600, "repeat": 1}, "budget": fit}
     added = Finding("repeats-added", "The repeats were raised.")
     run = made_run(header=header, steps=[replace(STEP, repeat=2)], findings=[added])
-    assert replay(run).endswith("--set suites=micro --set micro.milliseconds=600 \\ --set repeat=2")
+    assert replay(run).endswith("--set suites=micro --set micro.milliseconds=600 --set repeat=2")
     assert "took 9s at first" in str(list(method_blocks([run], Style())))
 
 
@@ -105,7 +105,7 @@ def test_a_timed_command_is_named():
 
 def test_a_chart_names_its_figures_and_has_the_digits_of_its_table():
     (chart,) = bars([metric("copy", 11.0, 11.96, 13.0), metric("add", 5.5)], Style())
-    assert chart.title.startswith("copy, add, MB/s")
+    assert chart.title.startswith("copy and add, MB/s")
     assert chart.texts[11.96] == "12.0"
 
 

@@ -37,10 +37,15 @@ def test_a_difference_is_claimed_only_beyond_noise(before, after, wanted):
     assert ("beyond noise" in text) == ("beyond noise" in wanted)
 
 
-@pytest.mark.parametrize(("differing", "is_doubted"), [(0, False), (1, True), (3, False)])
-def test_one_difference_among_several_figures_may_be_chance(differing, is_doubted):
-    old = [metric(f"f{index}", *STEADY) for index in range(6)]
-    new = [metric(f"f{index}", *(n * (2 if index < differing else 1) for n in STEADY)) for index in range(6)]
+@pytest.mark.parametrize(
+    ("differing", "among", "is_doubted"), [(0, 7, False), (1, 7, True), (3, 7, False), (1, 6, False)]
+)
+def test_one_difference_among_several_figures_may_be_chance(differing, among, is_doubted):
+    """Five a side give p = 0.008 at best, which survives a correction for six tests, but not for seven."""
+    old = [metric(f"f{index}", *STEADY) for index in range(among)]
+    new = [
+        metric(f"f{index}", *(n * (2 if index < differing else 1) for n in STEADY)) for index in range(among)
+    ]
     assert ("by chance alone" in told(made_run(old, "old"), made_run(new, "new"))) == is_doubted
 
 
@@ -74,7 +79,7 @@ def test_one_run_gives_headline_figures_and_what_failed():
 
 def test_changed_verdicts_and_doubts_are_told():
     text = told(full_run("old"), full_run("new", 1.1))
-    for wanted in ("newly failing (1): fork13", "2 steps failed", "2 of 4 measurements were disturbed"):
+    for wanted in ("newly failing (1): fork13", "new: 1 step failed", "2 of 4 measurements were disturbed"):
         assert wanted in text
 
 

@@ -248,7 +248,11 @@ def test_findings_fold_by_kind_and_name_their_loads():
 def test_only_a_modern_terminal_gets_bars():
     runs = [made_run([metric("a", n), metric("b", n, disturbed=True, **TIME)], str(n)) for n in (1, 4)]
     (bars,) = (b for b in comparison_blocks(compare_runs(runs), Style(charts=True)) if isinstance(b, Bars))
-    assert dict(zip(bars.rows, (cell[0] for cell in bars.series[""]))) == {"1": 1, "a": 4, "b *": 0.25}
+    assert dict(zip(bars.rows, (cell[0] for cell in bars.series[""]))) == {
+        "1": 1,
+        "a: 4.00x better?": 4,
+        "b: 4.00x worse? *": 4,
+    }
     run = made_run([metric("a", 1), metric("b", 2)])
     for charts in (False, True):
         assert any(isinstance(b, Bars) for b in suite_blocks(run, "stream", Style(charts=charts))) is charts

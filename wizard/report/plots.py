@@ -10,7 +10,7 @@ from wizard.model.results import Metric
 from wizard.report.blocks import Bars, Curves, Histograms
 from wizard.report.grouping import grouped
 from wizard.report.pivot import column_keys, row_names, shared_title
-from wizard.report.style import Style, some_names, varying_keys
+from wizard.report.style import Style, some_listed, varying_keys
 from wizard.units import is_time
 from wizard.values import replace
 
@@ -166,6 +166,6 @@ def bars_of(family: Sequence[Metric], names: Sequence[str], across: Sequence[str
         column[name] = (metric.value, min(samples), max(samples))
     series = {column: [found.get(row) for row in rows] for column, found in cells.items()}
     figures = list(dict.fromkeys(style.figure_name(metric.name) for metric in family))
-    title = style.join([some_names(figures, _MOST_NAMED, style), _title(family, style)])
+    title = style.join([some_listed(figures, _MOST_NAMED, style), _title(family, style)])
     texts = {metric.value: cell.partition(" ±")[0] for metric, cell in zip(family, style.cells(family))}
     return Bars(title, family[0].unit, rows, series, texts)

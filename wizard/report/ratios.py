@@ -61,10 +61,9 @@ def ratio_text(cell: Cell | None, style: Style) -> str:
 
 
 def _change(cell: Cell, *, rises: bool, style: Style) -> str:
+    word = "above" if rises else "below"
     if cell.metric.better:
         word = "worse" if cell.loss > 0 else "better"
-    else:
-        word = "above" if rises else "below"
     # A change to, from or across zero has a direction, but no factor.
     shown = factor_text(cell.ratio, word, style) if cell.ratio and cell.ratio > 0 else style.stored(word)
     is_untested = word in ("better", "worse") and not cell.significant and shown != "1.00x"

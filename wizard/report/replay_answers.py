@@ -15,14 +15,13 @@ MOST_SETTINGS = 10  # more read better as a file
 
 
 def resolved(run: Run) -> dict[str, Any]:
-    """Every answer that bears on the figures. A budget would be fitted anew, so what it chose stands for it."""
+    """Every answer that bears on the figures. A budget fits anew, so what it chose stands for it."""
     answers = _that_matter(run.header.answers, run)
-    if fit := stored_fit(run.header):
+    fit = stored_fit(run.header)
+    if fit or not answers.get(BUDGET.key):
         answers.pop(BUDGET.key, None)
-        if fit.repeats:
-            answers[REPEAT.key] = max((step.repeat for step in run.steps if step.status == "ok"), default=1)
-    elif not answers.get(BUDGET.key):
-        answers.pop(BUDGET.key, None)
+    if fit and fit.repeats:
+        answers[REPEAT.key] = max((step.repeat for step in run.steps if step.status == "ok"), default=1)
     return answers
 
 
