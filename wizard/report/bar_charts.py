@@ -20,7 +20,7 @@ def draw_bars(sheet: Sheet, plot: Bars, style: Style) -> None:
     # A logarithmic axis starts below the smallest bar, which would otherwise have no length.
     scale = Scale(min(cells)[0] / 2, top, True) if plot.is_wide else Scale(0, top, False)
     values = [value for value, _, _ in cells]
-    figures = dict(zip(values, style.figures(values)))
+    figures = {**dict(zip(values, style.figures(values))), **plot.texts}
     room = WIDTH - 2 * MARGIN - 6 - max(map(text_width, figures.values()))
     for row, name in enumerate(plot.rows):
         sheet.y += 4
@@ -69,3 +69,7 @@ def draw_gains(sheet: Sheet, plot: Gains, style: Style) -> None:
         sheet.y += _PITCH
     sheet.y += 4
     sheet.paragraph(style.say("Only a filled bar is a change beyond noise. The axis is logarithmic."), FAINT)
+    if any("~" in row.text for row in plot.rows):
+        from wizard.report.ratios import sign_note  # the statistics are slow to load
+
+        sheet.paragraph(sign_note(style), FAINT)
