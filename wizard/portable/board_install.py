@@ -29,10 +29,20 @@ SELF_TEST = (
     "import wizard.runner.launch, wizard.sources.tree, plumbum, asyncio, ctypes, xml.etree.ElementTree"
 )
 # Compiling is nearly all of the time on a slow core, so only what a first run waits for is compiled now.
+_NOT_IN_A_FIRST_RUN = (
+    r"fleet/|importer/|portable/|line/|cable/|onboard/|boots/(?!questions)",
+    r".*(sweep_|sweeping|sweeps|budget)",
+    r"runner/(board/|.*boot|swe|counters|timeline|observer|profiling|redoing)",
+    r"analysis/(compare|history|series|family|intervals|statistics)",
+    r"cli/(baseline|bundle|clean|comp|delete|export|fleet|history|import|installer|label|note|own_|rerun|sources)",
+    r"report/(comparison|html|charts|catalogue|translating|history|diagnostics|differences|anonymous|bar_charts)",
+    r"report/(chart_files|commands|csv_|document|gate|junit|lead_|machine_|markdown|method|ratios|replay|svg)",
+    r"report/(reader_|run_sides|subjects|suite_comparison|suite_sections|summary|systems)",
+    r"sources/(carry|download|rpm_)|store/(adopted|deleting|imported|marking)",
+    r"tui/pages/(comparison|history|importing|report_form|run_list|runs|sides)",
+)
 WAITED_FOR = (
-    r"wizard/(?!fleet/|importer/|portable/|line/|cable/|onboard/|runner/(board/|.*boot|swe|counters|timeline|observer)|boots/(?!questions)"
-    r"|.*/(sweep_|sweeping|sweeps)|analysis/(compare|history|series)"
-    r"|report/(comparison|html|charts|catalogue|translating|history|diagnostics|differences))",
+    rf"wizard/(?!{'|'.join(_NOT_IN_A_FIRST_RUN)})",
     r"(platformdirs|tomli)/(?!android|macos|windows)",
 )
 # The screens compile these while the user reads, in this order: see wizard/tui/late_compile.py.
