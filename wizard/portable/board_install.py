@@ -38,7 +38,7 @@ _NOT_IN_A_FIRST_RUN = (
     r"report/(comparison|html|charts|catalogue|translating|history|diagnostics|differences|anonymous|bar_charts)",
     r"report/(chart_files|commands|csv_|document|gate|junit|lead_|machine_|markdown|method|ratios|replay|svg)",
     r"report/(reader_|run_sides|subjects|suite_comparison|suite_sections|summary|systems)",
-    r"sources/(carry|download|rpm_)|store/(adopted|deleting|imported|marking)",
+    r"sources/(carry|download|rpm_packages)|store/(adopted|deleting|imported|marking)",
     r"tui/pages/(comparison|history|importing|report_form|run_list|runs|sides)",
 )
 WAITED_FOR = (
