@@ -10,8 +10,9 @@ from wizard.model.results import Result
 from wizard.report.advice import advice_lines
 from wizard.report.choosing import choose_comparison
 from wizard.report.comparison import comparison_lines
+from wizard.report.document import make_document
 from wizard.report.method import method_blocks
-from wizard.report.options import TableOptions
+from wizard.report.options import Contents, TableOptions
 from wizard.report.plots import bars
 from wizard.report.reader_findings import finding_section
 from wizard.report.replay import replay_blocks
@@ -117,3 +118,10 @@ def test_a_kernel_that_the_tool_also_prints_differs_once():
     ]
     differing = next(system_blocks(runs, choose_comparison(runs, TableOptions()), Style()))
     assert [row[0] for row in differing.table.rows] == ["kernel"]
+
+
+def test_a_run_without_a_label_is_titled_by_its_board_and_its_caveat_is_said_once():
+    answers = {"lmbench.subset": "development", "lmbench.detail": "summary"}
+    run = made_run([metric("null_call", 1, suite="lmbench")], "", header={"answers": answers})
+    assert make_document([run], Contents()).title == f"Benchmark report: {BOARD.board}"
+    assert "Note on these figures: partial lmbench results." in " ".join(summary_lines([run], None, 200))

@@ -16,7 +16,7 @@ from wizard.report.method import method_blocks
 from wizard.report.options import Contents
 from wizard.report.reader_findings import finding_section
 from wizard.report.style import Style
-from wizard.report.subjects import about, named
+from wizard.report.subjects import about, machine_name, named
 from wizard.report.suite_sections import suite_sections
 from wizard.report.summary import summary_blocks
 from wizard.report.systems import system_blocks
@@ -42,6 +42,8 @@ def make_document(runs: Sequence[Run], contents: Contents, language: str = "en")
     subject = (
         style.enumerated(names) if len(names) <= _MOST_NAMED else style.say("{count} runs", count=len(names))
     )
+    if len(runs) == 1 and not runs[0].header.label:  # an id tells a reader nothing
+        subject = machine_name(runs[0]) or subject
     title = contents.title or style.say("Benchmark report: {subject}", subject=subject)
     return Document(title, list(_blocks(runs, contents, style)), style)
 

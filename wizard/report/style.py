@@ -67,6 +67,8 @@ class Style(Wording):
             return self.say("all CPUs")
         if key == "load":
             return " + ".join(map(self._load, str(value).split("+")))
+        if key == "network" and value in ("loopback", "peer"):
+            return self.say("loopback") if value == "loopback" else self.say("to a peer")
         if key == "cpu":
             return self.say("CPU {number}", number=value)
         if key == MARK:

@@ -81,7 +81,8 @@ def licence_labels(runs: Sequence[Run], suite: str, style: Style) -> Iterator[st
             key, _, value = selector.partition("=")
             if (key, value) in stated or run.header.answers.get(f"{suite}.{key}") == value:
                 having.setdefault(style.caption(key, value), []).append(name)
-    for caption, names in having.items():
+    for caption, stating in having.items():
+        names = list(dict.fromkeys(stating))  # a run may state it in several ways
         if len(names) == len(runs):
             yield style.say("Note on these figures: {label}.", label=caption)
         else:
