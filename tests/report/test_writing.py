@@ -96,8 +96,11 @@ def test_users_text_stays_text_in_markdown(written, text):
         tokens = MARKDOWN.parse(written(".md", named(text)))
         inline = [child for token in tokens for child in token.children or ()]
         assert {child.type for child in inline} <= {"text", "image", "strong_open", "strong_close"}
-        inline = [part for child in inline for part in child.children or [child]]
-        return [each.type for each in (*tokens, *inline)], sum(text in child.content for child in inline)
+        # Before version 4, markdown-it leaves an image's text in pieces at each escape.
+        pieces = [child.children or [child] for child in inline]
+        assert {part.type for parts in pieces if len(parts) > 1 for part in parts} <= {"text", "text_special"}
+        texts = ["".join(part.content for part in parts) for parts in pieces]
+        return [each.type for each in (*tokens, *inline)], sum(text in each for each in texts)
 
     assert shape(text) == shape("plain-words")
 

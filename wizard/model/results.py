@@ -131,7 +131,7 @@ class Result:
     @property
     def failed(self) -> bool:
         """A test that hangs or crashes is a verdict, which its suite judges; it is no failed step."""
-        return (self.status in ("failed", "timeout") or self.crashed) and not self.verdicts
+        return (self.status in ("failed", "timeout") or bool(self.crashed)) and not self.verdicts
 
 
 Done = Mapping[str, Result]  # the finished steps of one cell, by key
