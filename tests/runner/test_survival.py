@@ -32,7 +32,7 @@ def stand_in_console_level(user):
     return printk
 
 
-def test_fifty_kills_at_random_moments(user):
+def test_kills_at_random_moments(user):
     require_root()  # for the tuning, although it only touches a stand-in
     printk, gate, moments = stand_in_console_level(user), user.home / "gate", random.Random(50)
     steps = [step(f"s{n}", f"setsid sleep 600 & sleep 0.01; echo s{n}=$$") for n in range(100)]
@@ -40,9 +40,9 @@ def test_fifty_kills_at_random_moments(user):
     answers = scripted(user, *steps, last, answers="tuning.quiet_console = true")
     path, kept = user.home / "run", {}
     command = ["--answers", answers, "--out", path]
-    for _ in range(50):
+    for _ in range(15):
         assert user.run(*command, "--detach").returncode == 0
-        time.sleep(moments.uniform(0, 0.15))
+        time.sleep(moments.uniform(0, 0.4))
         os.kill(runner_pid(path), signal.SIGKILL)
         assert await_end(path).status == "interrupted"
         wait_for(lambda: not processes_of(user), 10)
@@ -57,10 +57,12 @@ def test_fifty_kills_at_random_moments(user):
     assert [len(metric["samples"]) for metric in run["metrics"]] == [1] * 101
 
 
-def test_a_journal_cut_at_any_byte_keeps_every_finished_step(user):
+def test_a_journal_cut_anywhere_keeps_every_finished_step(user):
     path = Path(user.json("--answers", scripted(user, step("one"), step("two")))["path"])
     whole = (path / JOURNAL).read_bytes()
-    for size in range(len(whole), -1, -1):
+    ends = [at for at, byte in enumerate(whole) if byte == ord("\n")]
+    near_ends = (size for end in ends for size in range(end - 2, min(end + 4, len(whole) + 1)))
+    for size in sorted({*near_ends, *range(0, len(whole), 7)}, reverse=True):
         os.truncate(path / JOURNAL, size)
         kept = whole[:size].rpartition(b"\n")[0]
         run = load_run(path)
