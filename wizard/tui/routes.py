@@ -41,7 +41,8 @@ class Routes:
         self._standby: Standby | None = None
         self._repeating: tuple[Interview, Run] | None = None
 
-    def repeated_by(self, interview: Interview) -> Run | None:
+    def _repeated_by(self, interview: Interview) -> Run | None:
+        """The run that these answers were taken from, to be run again."""
         if not self._repeating or self._repeating[0] is not interview:
             return None
         run = self._repeating[1]
@@ -90,7 +91,7 @@ class Routes:
         def launch(progress: Progress) -> Path:
             from wizard.runner.launch import start_run
 
-            like = self.repeated_by(interview)
+            like = self._repeated_by(interview)
             return start_run(interview, progress, self._standby, rerun_of=like.header.id if like else None)
 
         self._app.work("Starting", launch, started)

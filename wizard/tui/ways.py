@@ -19,9 +19,6 @@ if TYPE_CHECKING:
 class Ways(Protocol):
     """To another part of the screens. `Routes` provides them."""
 
-    def repeated_by(self, interview: Interview) -> Run | None:
-        """The run that these answers were taken from, to be run again."""
-
     def open_new_run(self, like: Run | None = None) -> None: ...
     def open_run(self, path: Path) -> None: ...
     def open_runs(self) -> None: ...
